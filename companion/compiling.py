@@ -16,15 +16,26 @@ def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) 
 
 
 @cache
-def compiled(function: Function, **options: Any) -> Function:
+def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any) -> Function:
     """`function` compiled for this process. Numba's disk cache would miss changes to the functions it calls."""
     from numba import njit
     from numba.extending import overload
 
     while _unregistered:
         plain, body = _unregistered.pop()
-        overload(plain, strict=False, jit_options={"error_model": "numpy"})(_always(body))
-    return cast(Function, njit(function, error_model="numpy", **options))
+        ours = str(body.__module__).startswith("companion.")  # tested, and too hot to check each index
+        checks: Any = {"error_model": "numpy", "boundscheck": not ours}
+        overload(plain, strict=False, jit_options=checks)(_always(body))
+    return cast(Function, njit(function, error_model="numpy", fastmath=set(fastmath), **options))
+
+
+@cache
+def kernel(function: Function, **options: Any) -> Function:
+    """A self-contained `function`, compiled once and kept on disk if there is anywhere to write."""
+    try:
+        return compiled(function, cache=True, **options)
+    except RuntimeError:  # Numba found no folder for its cache
+        return compiled(function, **options)
 
 
 def _always(body: Callable[..., Any]) -> Callable[..., Any]:

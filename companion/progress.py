@@ -12,7 +12,10 @@ PATIENCE_SECONDS = 2
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Yield `items`, with a bar once they have taken two seconds. Set TQDM_DISABLE=1 to hide it."""
+    """Yield `items`, with a bar once they have taken two seconds: in a terminal or a notebook, never in a log.
+
+    Set TQDM_DISABLE=1 to hide it.
+    """
     total, remaining, began = total or length_hint(items) or None, iter(items), monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
@@ -20,5 +23,5 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
         if monotonic() - began > PATIENCE_SECONDS and not os.environ.get("TQDM_DISABLE"):
             from tqdm.auto import tqdm
 
-            with tqdm(remaining, desc=label, total=total, initial=done, leave=False, disable=False) as bar:
+            with tqdm(remaining, desc=label, total=total, initial=done, leave=False, disable=None) as bar:
                 yield from bar

@@ -1,15 +1,18 @@
 """Argument checks. Each error names the argument, its value and what is allowed."""
 
 import reprlib
-from collections.abc import Collection
-from inspect import getattr_static
+from collections.abc import Callable, Collection
+from functools import wraps
+from inspect import getattr_static, signature
 from numbers import Real
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.estimate import Array
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:
@@ -42,6 +45,58 @@ def one_of(name: str, value: str, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
         refuse(name, value, " or ".join(map(repr, options)))
     return value
+
+
+def instance(name: str, value: object, kind: type) -> None:
+    """An object of one of the package's classes, such as a game where a market is easily passed."""
+    if not isinstance(value, kind):
+        got = f"a {_public_name(type(value))}" if type(value).__module__.startswith("companion.") else None
+        raise ValueError(f"{name} must be a {_public_name(kind)}, got {got or reprlib.repr(value)}")
+
+
+def _public_name(kind: type) -> str:
+    return f"{kind.__module__.split('.')[1]}.{kind.__name__}"
+
+
+def takes(kind: type) -> Callable[[Function], Function]:
+    """A decorator: the function's first argument must be an `instance` of `kind`."""
+
+    def decorate(function: Function) -> Function:
+        name = next(iter(signature(function).parameters))
+
+        @wraps(function)
+        def checked(*arguments: Any, **keywords: Any) -> Any:
+            if arguments or name in keywords:
+                instance(name, arguments[0] if arguments else keywords[name], kind)
+            return function(*arguments, **keywords)
+
+        return cast(Function, checked)
+
+    return decorate
+
+
+def built_in(name: str, rule: object, kinds: Collection[type]) -> None:
+    """Exactly one of the rules that a result was proved for. A subclass may behave in any way."""
+    if type(rule) not in kinds:
+        allowed = " or ".join(kind.__name__ for kind in kinds)
+        subclass = ", a subclass for which this is not proved" if isinstance(rule, tuple(kinds)) else ""
+        raise ValueError(f"{name} must be {allowed}, got {type(rule).__name__}{subclass}")
+
+
+def not_overridden(subclass: type, base: type, names: Collection[str]) -> None:
+    """Raise TypeError if `subclass` redefines a part of `base` that the solvers and the proofs rest on."""
+    for name in names:
+        ours, theirs = getattr_static(base, name, None), getattr_static(subclass, name, None)
+        if theirs is not ours and (hasattr(ours, "__get__") or hasattr(theirs, "__get__")):  # not a field's default
+            raise TypeError(
+                f"{subclass.__name__} must not override {base.__name__}.{name}: the solvers, checks and bounds "
+                f"assume the built-in one. Vary the {base.__name__}'s arguments, or write a rule of your own"
+            )
+
+
+def model_parts(kind: type) -> list[str]:
+    """The names that define a dataclass's behaviour: its fields, its public members and its checks."""
+    return [*(name for name in [*vars(kind), *kind.__annotations__] if not name.startswith("_")), "__post_init__"]
 
 
 def static_methods(name: str, rule: object, methods: Collection[str]) -> None:

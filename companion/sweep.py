@@ -5,8 +5,12 @@ from __future__ import annotations
 import inspect
 import itertools
 import math
+import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +23,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_POINTS = 1_000_000
+INTERRUPTED = "KeyboardInterrupt: the sweep was stopped before this point had finished"
 Row = dict[str, Any]
+
+_inside_a_point = ContextVar("inside_a_point", default=False)
 
 
 def sweep(
@@ -29,6 +36,7 @@ def sweep(
     repeats: int = 1,
     workers: int | None = None,
     rng: Seed = 0,
+    resume: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Call `function(**point)` at every point: one row each, with its parameters, its results and any `error`.
 
@@ -39,6 +47,15 @@ def sweep(
         repeats: How often to run each point, with a fresh seed each time.
         workers: How many processes; -1 is one a core. By default 1, or what `joblib.parallel_config` has set.
         rng: Where the rows' seeds come from. They depend on a row's position, never on the workers.
+        resume: A table from an earlier sweep of the same grid. Its seeds and its finished rows are kept, and only
+            the rows with an `error` are run.
+
+    Returns:
+        A pandas table. Ctrl-C ends the sweep and still returns it, with an `error` in each unfinished row.
+
+    Example:
+        >>> sweep(lambda a, b: a * b, {"a": [1, 2], "b": [10]})["value"].tolist()
+        [10, 20]
     """
     import pandas as pd
 
@@ -58,10 +75,56 @@ def sweep(
     if taken := names.keys() & {"error", *labels[0]}:
         raise ValueError(f"grid must not name a parameter {min(taken)!r}, which is a column that the sweep adds")
 
-    outcomes = dict(progress(_run(function, points, labels, workers), "sweep", len(points)))
-    table = pd.DataFrame([points[index] | labels[index] | outcomes[index] for index in range(len(points))])
+    outcomes = {} if resume is None else _resumed(resume, points, labels)
+    pending = [index for index in range(len(points)) if index not in outcomes]
+    try:
+        for index, outcome in progress(_run(function, points, labels, pending, workers), "sweep", len(pending)):
+            outcomes[index] = outcome
+    except KeyboardInterrupt:
+        if _inside_a_point.get():  # half of an inner sweep must not pass for a finished point of the outer one
+            raise
+        warnings.warn(
+            f"the sweep was stopped with {len(outcomes):,} of {len(points):,} rows finished; "
+            "pass the table that it returned as `resume` to run the rest",
+            stacklevel=2,
+        )
+    rows = [points[index] | labels[index] | outcomes.get(index, {"error": INTERRUPTED}) for index in range(len(points))]
+    table = pd.DataFrame(rows)
     table["error"] = table.pop("error")
+    if len(outcomes) < len(points):
+        for name in table.select_dtypes(float):  # gaps turn whole numbers into floats, which drops digits
+            if all(isinstance(row[name], int | np.integer) for row in rows if name in row):
+                table[name] = pd.array([row.get(name) for row in rows], dtype="Int64")
     return table
+
+
+def _resumed(table: pd.DataFrame, points: list[Row], labels: list[Row]) -> dict[int, Row]:
+    """The outcomes of an earlier table's finished rows, by position. Its seeds replace those in `labels`."""
+    import pandas as pd
+
+    names = {name for point in points for name in point} | labels[0].keys()
+    if not isinstance(table, pd.DataFrame) or len(table) != len(points) or not {"error", *names} <= set(table):
+        require.refuse("resume", table, f"the whole table of an earlier sweep of this grid, with {len(points):,} rows")
+    outcomes = {}
+    for index, row in enumerate(table.to_dict("records")):
+        for name, value in points[index].items():
+            if not _same(row[name], value):
+                raise ValueError(f"resume is from another grid: its row {index} has {name} = {row[name]}, not {value}")
+        if "seed" in labels[index]:
+            labels[index]["seed"] = int(row["seed"])
+        if pd.isna(row["error"]):
+            outcomes[index] = {name: value for name, value in row.items() if name not in names} | {"error": None}
+    return outcomes
+
+
+def _same(saved: Any, value: Any) -> bool:
+    """Whether a table's entry stands for this value, even after a trip through a file."""
+    if isinstance(saved, Real) and value is None:
+        return math.isnan(saved)
+    if isinstance(saved, Real) and isinstance(value, Real) and math.isclose(saved, value, rel_tol=1e-12):
+        return True
+    address = re.compile(r" at 0x\w+")  # a function's differs from one process to the next
+    return address.sub("", str(saved)) == address.sub("", str(value))
 
 
 def _points(grid: Any, most: int) -> list[Row]:
@@ -81,10 +144,10 @@ def _points(grid: Any, most: int) -> list[Row]:
 
 
 def _run(
-    function: Callable[..., Any], points: list[Row], labels: list[Row], workers: int | None
+    function: Callable[..., Any], points: list[Row], labels: list[Row], indices: list[int], workers: int | None
 ) -> Iterator[tuple[int, Row]]:
     """Each point's position and outcome, in the order in which they finish."""
-    pending = dict.fromkeys(range(len(points)))
+    pending = dict.fromkeys(indices)
     alone = False
     while pending:
         batch = list(itertools.islice(pending, 1 if alone else None))
@@ -105,8 +168,13 @@ def _run(
 def _finished(calls: Iterable[Callable[[], Any]], workers: int | None) -> Iterator[Any]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
-    if (client := getattr(get_active_backend()[0], "client", None)) is None:
-        yield from Parallel(workers, return_as="generator_unordered", batch_size=1)(delayed(call)() for call in calls)
+    backend, configured_workers = get_active_backend()
+    if (client := getattr(backend, "client", None)) is None:
+        # Some back ends, multiprocessing among them, report no point until all are done. Loky stands in for them.
+        stand_in = None if backend.supports_return_generator else "loky"
+        workers = backend.effective_n_jobs(workers or configured_workers or 1)
+        parallel = Parallel(workers, stand_in, return_as="generator_unordered", batch_size=1)
+        yield from parallel(delayed(call)() for call in calls)
         return
     # joblib waits for ever when a Dask worker dies, so its cluster is asked directly.
     from distributed import as_completed
@@ -122,6 +190,7 @@ def _evaluate(function: Callable[..., Any], index: int, point: Row, label: Row) 
     from threadpoolctl import threadpool_limits
 
     random = {"rng": np.random.default_rng(label["seed"])} if "seed" in label else {}
+    outside = _inside_a_point.set(True)
     try:
         with threadpool_limits(1):  # a sum split between threads rounds differently
             columns = _columns(function(**point, **random))
@@ -130,6 +199,8 @@ def _evaluate(function: Callable[..., Any], index: int, point: Row, label: Row) 
         return index, columns | {"error": None}
     except (Exception, SystemExit) as error:
         return index, _failure(error)
+    finally:
+        _inside_a_point.reset(outside)
 
 
 def _columns(result: Any) -> Row:

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -40,6 +42,9 @@ def test_slow_work_gets_a_bar_and_loses_no_item(monkeypatch, capsys):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
     assert list(progress.progress(range(3), "quick")) == [0, 1, 2]
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", -1)
+    assert list(progress.progress(range(3), "logged")) == [0, 1, 2]
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert list(progress.progress(range(3), "slow")) == [0, 1, 2]
     shown = capsys.readouterr().err
     assert "slow" in shown

@@ -11,8 +11,8 @@ import companion
 
 PACKAGE = Path(companion.__file__).parent
 LAYERS = [
-    {"estimate", "progress", "compiling"},
-    {"require"},
+    {"estimate", "progress", "compiling", "inspecting"},
+    {"require", "slips"},
     {"nash", "learning"},
     {"content", "clicks"},
     {"show", "results", "course", "sweep"},

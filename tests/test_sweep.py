@@ -104,3 +104,54 @@ def test_a_point_that_kills_its_worker_loses_no_other():
 def test_bad_arguments(grid, options, message):
     with pytest.raises(ValueError, match=message):
         sweep(lambda **_: 0, grid, **options)
+
+
+def stopping_at(stop, calls):
+    def function(a, kind, rng):
+        if a == stop:
+            raise KeyboardInterrupt
+        calls.append(a)
+        return {"big": 10**17 + a, "draw": rng.random(), "odd": a % 2 == 1}
+
+    return function
+
+
+@pytest.mark.parametrize("stop", [0, 3])
+def test_an_interrupted_sweep_keeps_its_rows_and_resumes(stop):
+    grid, calls = {"a": range(5), "kind": [None]}, []
+    with pytest.warns(UserWarning, match=f"{stop} of 5 rows finished"):
+        partial = sweep(stopping_at(stop, calls), grid)
+    assert partial["error"].isna().tolist() == [a < stop for a in range(5)]
+    resumed = sweep(stopping_at(None, calls), grid, resume=partial, rng=None)
+    assert calls == list(range(5))
+    pd.testing.assert_frame_equal(resumed, sweep(stopping_at(None, []), grid), check_exact=True)
+
+
+def test_a_sweep_resumes_from_a_file_and_retries_its_failures(tmp_path):
+    grid = {"a": [0.1, 0, 1 / 3], "name": ["x"], "function": [lambda: 0]}
+    sweep(lambda a, name, function: 1 / a, grid).to_csv(tmp_path / "table.csv", index=False)
+    table = sweep(lambda a, name, function: -1, grid, resume=pd.read_csv(tmp_path / "table.csv"))
+    assert table["value"].tolist() == [10, -1, 3]
+    assert table["error"].isna().all()
+
+
+@pytest.mark.parametrize(("grid", "message"), [({"a": [1, 3]}, "row 1 has a = 2, not 3"), ({"a": [1]}, "whole table")])
+def test_a_table_of_another_grid_is_not_resumed(grid, message):
+    with pytest.raises(ValueError, match=message):
+        sweep(lambda a: a, grid, resume=sweep(lambda a: a, {"a": [1, 2]}))
+
+
+def test_an_interrupt_stops_the_outermost_sweep():
+    def outer(stop):
+        return len(sweep(stopping_at(stop, []), {"a": range(2), "kind": [0]}))
+
+    with pytest.warns(UserWarning, match="1 of 3 rows"):
+        assert sweep(outer, {"stop": [9, 1, 9]})["error"].isna().tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading", "sequential"])
+def test_every_joblib_back_end_gives_the_same_table(backend):
+    with joblib.parallel_config(backend=backend, n_jobs=2):
+        table = sweep(lambda a: {"double": 2 * a, "here": os.getpid()}, {"a": range(3)})
+    assert table["double"].tolist() == [0, 2, 4]
+    assert (os.getpid() in set(table["here"])) == (backend != "multiprocessing")

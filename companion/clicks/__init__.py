@@ -7,7 +7,7 @@ from companion.clicks.learners import UCB, UCBS, LikelihoodScreening
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism, best_arm
 from companion.clicks.oracles import UtilityOracle, ValueOracle
-from companion.clicks.solver import RegretRange
+from companion.clicks.regret_range import RegretRange
 from companion.clicks.utilities import Kinked, Quadratic
 
 __all__ = [

@@ -122,6 +122,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Any, tr
             for arm in range(arms if uniform_fallback else 0):
                 records[arm, PULLS] += left / arms
                 records[arm, CLICKS] += left / arms * rates[arm]
+                records[arm, REWARDS] += left / arms * rates[arm] * rules[3][arm]
             break
         # An arm that is hardly ever clicked would spoil every trial, so each gets its first click by taking turns.
         if left < 4 * arms or step < 1e-9 or second == -inf or (second == inf and rates.min() * horizon < 100):
@@ -173,9 +174,10 @@ def play(
     moves: Array,
     pulls: Array,
     clicks: Array,
+    rewards: Array,
     moved_clicks: Array,
 ) -> None:
-    """Fill in each run's pulls and clicks, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
+    """Fill in each run's pulls, clicks and rewards, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
     rules, arms = (screen, log_odds, curve, values, horizon, uniform_fallback), len(values)
     records, trial, lives = np.empty((arms, 5)), np.empty((arms, 5)), np.empty((arms, 5))
     ladder, rates = np.empty((RUNGS + 1, arms + 1, 5)), np.empty(arms)
@@ -191,6 +193,7 @@ def play(
         _copy(ladder[rungs, :arms], lives)
         for arm in range(arms):
             pulls[run, arm], clicks[run, arm] = records[arm, PULLS], records[arm, CLICKS]
+            rewards[run, arm] = records[arm, REWARDS]
         for move in range(len(moves)):
             # The rivals' records at a level stand. Rejoin them at the last rung that the mover reaches in time.
             arm, rate, rung, record = movers[move], moves[move], rungs, FRESH

@@ -14,33 +14,38 @@ from companion.clicks.utilities import best_rates
 from companion.estimate import Array
 
 
+@require.takes(Market)
 def value_oracle_regret(market: Market) -> float:
-    """T·(u(s*, μ*) − u(1, μ*)): the value oracle ignores click rates, so the arms that it shows play 1."""
+    """T·(U₁ − u(1, μ*)): the value oracle ignores click rates, so the arms that it shows play 1."""
     return market.horizon * float(market.best_utility - market.utilities(1.0)[market.values.argmax()])
 
 
 def _runner_up_utility(market: Market) -> float:
     utilities = market.utilities(best_rates(market.utility, market.values))
-    return float(np.delete(utilities, market.values.argmax()).max(initial=-np.inf))
+    return float(np.delete(utilities, market.best_arm).max(initial=-np.inf))
 
 
+@require.takes(Market)
 def utility_oracle_rate(market: Market) -> float:
     """The highest rate at which the best arm still matches the most that any rival can offer."""
-    return float(highest_rates(market, int(market.values.argmax()), np.array([_runner_up_utility(market)]))[0])
+    return float(highest_rates(market, market.best_arm, np.array([_runner_up_utility(market)]))[0])
 
 
+@require.takes(Market)
 def utility_oracle_regret(market: Market) -> float:
     """The poster's proposition: T·min(U₁ − U₂, U₁ − u(1, μ*)), where U₂ is the most that a rival can offer."""
     if (lead := market.best_utility - _runner_up_utility(market)) < -1e-9:
         require.refuse("the best arm's lead in utility, U₁ − U₂,", lead, "at least 0 for this proposition")
-    return min(market.horizon * max(lead, 0.0), value_oracle_regret(market))
+    return market.horizon * min(max(lead, 0.0), float(market.best_utility - market.utilities(1.0)[market.best_arm]))
 
 
+@require.takes(Market)
 def steepest_slope(market: Market) -> float:
     """H, the Lipschitz constant of the desired curve."""
     return float(np.abs(np.diff(market.curve[1]) / np.diff(market.curve[0])).max())
 
 
+@require.takes(Market)
 def clicks_before_caught(market: Market, distance: ArrayLike) -> Any:
     """1 + 8(1 + H)² ln T / d²: the most clicks that UCB-S allows an arm d off target, while its intervals cover."""
     distances = require.array("distance", np.ravel(distance), (None,), "(distances,)", -1, 1)
@@ -49,21 +54,25 @@ def clicks_before_caught(market: Market, distance: ArrayLike) -> Any:
     return clicks.reshape(np.shape(distance))[()]
 
 
+@require.takes(Market)
 def false_removal(market: Market) -> float:
     """4/T³: a bound on the chance that UCB-S, as defined, ever removes a given arm on target."""
     return min(1.0, 4 / market.horizon**3)
 
 
+@require.takes(Market)
 def removal_pays(market: Market) -> bool:
     """Whether every target is below 1/K, so that at long horizons a uniform fallback offers more than honesty."""
     return bool(market.arms * market.targets.max() < 1)
 
 
+@require.takes(Market)
 def exaggeration_scale(market: Market) -> Array:
     """The poster's equilibrium theorem without its constant: max(√(K ln T / T), Δᵢ), one entry an arm."""
     return np.maximum(regret_scale(market) / market.horizon, market.gaps)
 
 
+@require.takes(Market)
 def regret_scale(market: Market) -> float:
     """The poster's bound on UCB-S's strong regret without its constant: √(KT ln T)."""
     return sqrt(market.arms * market.horizon * log(market.horizon))

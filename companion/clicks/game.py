@@ -1,7 +1,8 @@
 """The game that a mechanism sets up among the arms."""
 
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +15,8 @@ from companion.clicks.learners import UCB
 from companion.clicks.market import Market
 from companion.clicks.mechanism import Mechanism
 from companion.clicks.oracles import UtilityOracle, ValueOracle
-from companion.clicks.solver import RegretRange
+from companion.clicks.regret_range import RegretRange, edge
+from companion.clicks.rehearsal import rehearse
 from companion.estimate import Array, Estimate, Seed
 from companion.nash import Check, Equilibrium, MixedProfile
 
@@ -35,12 +37,16 @@ class Game:
     market: Market
     mechanism: Mechanism
 
+    def __init_subclass__(cls) -> None:
+        require.not_overridden(cls, Game, ["payoffs"])
+
     def __post_init__(self) -> None:
-        if not isinstance(self.market, Market):
-            require.refuse("market", self.market, "a clicks.Market")
+        require.instance("market", self.market, Market)
         if not isinstance(self.mechanism, Mechanism):
             require.refuse("mechanism", self.mechanism, "an instance of a clicks.Mechanism, such as clicks.UCBS()")
         require.static_methods("mechanism", self.mechanism, ["choose", "update"])
+        if not self._oracle and type(self.mechanism) not in sampling.SCREENS:
+            rehearse(self.market, self.mechanism)
 
     def simulate(self, profile: AnyProfile, *, runs: int | None = 1, rng: Seed = None) -> History:
         """What happens, round by round. Runs × horizon may be at most 100 million."""
@@ -50,8 +56,8 @@ class Game:
 
     def trace(self, played: History, arm: int, run: int = 0) -> Trace:
         """An arm's confidence box and the screen's statistic over one run of `simulate`, and its removal."""
-        if not isinstance(self.mechanism, UCB):
-            require.refuse("mechanism", self.mechanism, "UCB, UCBS or LikelihoodScreening to have a trace")
+        require.built_in("the mechanism of a trace", self.mechanism, sampling.SCREENS)
+        assert isinstance(self.mechanism, UCB)
         if not isinstance(played, History):
             require.refuse("played", played, "the History that simulate returns")
         if (played.rates.shape[1], played.arms.shape[1]) != (self.market.arms, self.market.horizon):
@@ -66,15 +72,37 @@ class Game:
             return Estimate.exactly(oracles.expectations(self.market, oracle, mixed)[0])
         return Estimate.of(self._sample(mixed, runs, rng).clicks)
 
-    def regret(self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None) -> Estimate:
-        """Strategic regret: T·u(s*, μ*) less the utility of the arms shown. Showing nothing has utility 0."""
-        mixed, runs = self._mixed(profile), self._estimate_runs(runs)
-        benchmark = self.market.horizon * self.market.best_utility
+    def regret(self, profile: AnyProfile | Equilibrium, *, runs: int | None = None, rng: Seed = None) -> Estimate:
+        """Strategic regret: T times `market.best_utility`, minus the utility of the arms shown. Nothing shown gives 0.
+
+        Args:
+            profile: A profile, or the `Equilibrium` that `solve` returned. The standard error then also covers the
+                solver's own noise: how far the regret would move if it ran again on other random numbers.
+            runs: How many runs to simulate.
+            rng: A seed or a Generator.
+
+        Example:
+            >>> from companion.clicks import Quadratic
+            >>> game = Game(Market([0.75, 0.7], 1000, Quadratic(5)), UtilityOracle())
+            >>> game.regret(game.solve())
+            Estimate(76.125, exact)
+        """
+        solved = profile if isinstance(profile, Equilibrium) else None
+        mixed, runs = (
+            self._mixed(profile.profile if isinstance(profile, Equilibrium) else profile),
+            self._estimate_runs(runs),
+        )
         if oracle := self._oracle:
+            benchmark = self.market.horizon * self.market.best_utility
             return Estimate.exactly(benchmark - oracles.expectations(self.market, oracle, mixed)[1])
-        found = self._sample(mixed, runs, rng)
-        utilities = np.where(found.pulls > 0, self.market.utilities(found.rates), 0)
-        return Estimate.of(benchmark - (found.pulls * utilities).sum(axis=1))
+        generator = np.random.default_rng(rng)
+        replays = [(self._mixed(replicate), deepcopy(generator)) for replicate in solved.replicates] if solved else []
+        estimate = Estimate.of(self._sample(mixed, runs, generator).regrets(self.market))
+        shifts = [
+            self._sample(other, runs, luck).regrets(self.market).mean() - estimate.mean for other, luck in replays
+        ]
+        noise = np.sqrt(np.mean(np.square(shifts))) if shifts else 0.0
+        return Estimate(estimate.mean, np.hypot(estimate.stderr, noise), simulated=True)
 
     def payoff_curve(
         self, profile: AnyProfile, arm: int, rates: ArrayLike, *, runs: int | None = None, rng: Seed = None
@@ -111,13 +139,14 @@ class Game:
     ) -> Check:
         """Whether any arm gains more than `tolerance` clicks by another rate in [0, 1].
 
-        Deviations still in doubt after `runs` runs get up to 32 times as many. The default tolerance is √T / 10,
-        or more for a mechanism too slow to resolve that; for the oracles it is T / 10⁶.
+        Deviations still in doubt after `runs` runs get up to 32 times as many. An arm's default tolerance is 2%
+        of its clicks, up to √T / 10, or more for a mechanism too slow to resolve that; for the oracles it is T / 10⁶.
         """
         mixed, runs, tolerance = self._mixed(profile), self._search_runs(runs), self._tolerance(tolerance)
         if not self._oracle:
             return self._deviations.check(mixed, runs, tolerance, np.random.default_rng(rng))
-        rates, clicks = self._oracle_responses(mixed)
+        assert tolerance is not None
+        rates, clicks, tried = self._oracle_responses(mixed)
         gains = np.maximum(clicks - self.payoffs(mixed).mean, 0)
         arm, exact = int(gains.argmax()), oracles.responds_exactly(self.market, self._oracle)
         return Check(
@@ -127,6 +156,7 @@ class Game:
             bound=float(gains[arm]) if exact else np.inf,
             evidence="proof" if exact else "search",
             tolerance=tolerance,
+            tried=int(tried.sum()),
         )
 
     def solve(
@@ -151,7 +181,10 @@ class Game:
     def regret_range(
         self, starts: int = 4, *, runs: int | None = None, rng: Seed = None, tolerance: float | None = None
     ) -> RegretRange:
-        """Estimate weak and strong regret by solving from the targets, from rate 1 and from random rates between."""
+        """Estimate weak and strong regret: solve from several starts, then go as far from each as `check` allows.
+
+        The starts are the targets, rate 1 and random rates between. The other arguments are those of `solve`.
+        """
         generator, targets = np.random.default_rng(rng), self.market.targets
         starts = require.count("starts", starts, high=1000)
         profiles = [targets, np.ones_like(targets), *(generator.uniform(targets, 1) for _ in range(starts - 2))]
@@ -163,14 +196,20 @@ class Game:
                 failures.append(failure)
         if not equilibria:
             raise min(failures, key=lambda failure: failure.check.excess)
-        return RegretRange(equilibria, [self.regret(found.profile, rng=generator) for found in equilibria], starts)
+        regrets = [self.regret(found, rng=generator) for found in equilibria]
+        if self._oracle:  # their tolerance allows only for rounding
+            return RegretRange(equilibria, regrets, starts, [], [])
+        by_regret = [equilibria[index].profile for index in np.argsort([regret.mean for regret in regrets])]
+        search = self._search_runs(runs), self._tolerance(tolerance), generator
+        edges = [edge(self._deviations, by_regret[0], -1, *search), edge(self._deviations, by_regret[-1], 1, *search)]
+        return RegretRange(equilibria, regrets, starts, edges, [self.regret(each, rng=generator) for each in edges])
 
     @property
     def _oracle(self) -> oracles.Oracle | None:
         mechanism = self.mechanism
         return mechanism if type(mechanism) is UtilityOracle or type(mechanism) is ValueOracle else None
 
-    @property
+    @cached_property
     def _deviations(self) -> Deviations:
         return Deviations(self.market, self.mechanism)
 
@@ -190,7 +229,7 @@ class Game:
             require.refuse(f"the number of players in {name}", len(profile), f"{self.market.arms}, one an arm")
         for arm, rates in enumerate(profile.strategies):
             require.array(f"{name}.strategies[{arm}]", rates, (None,), "(rates,)", 0, 1)
-        return profile
+        return profile.merged()
 
     def _arm(self, arm: int) -> int:
         return require.count("arm", arm, 0, self.market.arms - 1)
@@ -205,7 +244,7 @@ class Game:
         require.count("the number of arms in a search for deviations", self.market.arms, high=MOST_STRATEGIC_ARMS)
         return self._deviations.default_runs if runs is None else require.count("runs", runs, 10, 100_000)
 
-    def _tolerance(self, tolerance: float | None) -> float:
+    def _tolerance(self, tolerance: float | None) -> float | None:
         if tolerance is not None:
             return require.number("tolerance", tolerance, 0)
-        return self.market.horizon * 1e-6 if self._oracle else self._deviations.default_tolerance
+        return self.market.horizon * 1e-6 if self._oracle else None

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from companion import slips
 from companion.clicks import loop, screens
 from companion.clicks.learners import UCB, LikelihoodScreening, Screening
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism
 from companion.clicks.sampling import draw_rates
-from companion.compiling import compiled
+from companion.compiling import kernel
 from companion.estimate import Array
 from companion.learning import confidence_width
 from companion.nash import MixedProfile
@@ -85,7 +86,8 @@ def simulate(
     history = History(rates, np.full(shape, NOBODY), np.zeros(shape, bool), np.zeros(shape), np.empty(shape))
     for run in progress(range(runs), "runs"):
         log = history.arms[run], history.clicks[run], history.rewards[run]
-        loop.run(market, mechanism, rates[run], keys[run], log)
+        with slips.naming_bad_indices(mechanism):
+            loop.run(market, mechanism, rates[run], keys[run], log)
         regrets = market.best_utility - np.append(market.utilities(rates[run]), 0)  # the last is NOBODY's
         regrets.take(history.arms[run], out=history.regret[run], mode="wrap")
     return history
@@ -97,7 +99,7 @@ def trace(market: Market, mechanism: UCB, history: History, arm: int, run: int) 
     pulls = np.arange(1.0, len(rounds) + 1)
     records = np.column_stack([pulls, history.clicks[run, rounds].cumsum(), history.rewards[run, rounds].cumsum()])
     log_odds, likelihood = mechanism.log_odds(market.horizon), isinstance(mechanism, LikelihoodScreening)
-    statistic, limit = compiled(screens.statistics, cache=True)(records, log_odds, market.curve, likelihood)
+    statistic, limit = kernel(screens.statistics)(records, log_odds, market.curve, likelihood)
     if not isinstance(mechanism, Screening):
         limit[:] = np.inf
     failed = np.flatnonzero(statistic > limit)

@@ -38,23 +38,36 @@ def _paged_uniform(key: Any, position: int) -> float:
     return _page(key, number)[place]
 
 
+def checked_arm(arm: Any, arms: int) -> int:
+    """What `choose` returned, once it is known to be an arm or `NOBODY`."""
+    if not isinstance(arm, int | np.integer) or isinstance(arm, bool) or not NOBODY <= arm < arms:
+        raise ValueError(f"choose must return an arm's number from 0 to {arms - 1}, or NOBODY, got {arm!r}")
+    return int(arm)
+
+
+def _arm_in_range(arm: int, arms: int) -> int:
+    """The part of `checked_arm` that is left once Numba has fixed the type."""
+    if not NOBODY <= arm < arms:
+        raise ValueError("choose must return an arm from 0 to market.arms - 1, or NOBODY, got", arm)
+    return arm
+
+
 @cache
 def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
     borrowed: Any = tuple
     uniform = blocks.uniform if compile else _paged_uniform
+    checked = compiled(_arm_in_range, forceinline=True) if compile else checked_arm
     if compile:
         from companion.clicks.borrowing import borrowed
 
-        choose, update = compiled(choose, forceinline=True), compiled(update, forceinline=True)
+        choose, update = (compiled(method, forceinline=True, boundscheck=True) for method in (choose, update))
 
     def play(first: int, last: int, *arguments: Any) -> None:
         state, rates, values, keys, sampled, counts, log = borrowed(arguments)
         for round in range(first, last):
-            arm = choose(state, round, uniform(keys[-1], round))
+            arm = checked(choose(state, round, uniform(keys[-1], round)), len(rates))
             if arm == NOBODY:
                 continue
-            if not 0 <= arm < len(rates):
-                raise ValueError("choose must return an arm from 0 to market.arms - 1, or NOBODY, got", arm)
             pulls, clicks = counts[0, arm], counts[1, arm]
             clicked = uniform(keys[2 * arm], pulls) < rates[arm]
             if len(sampled):

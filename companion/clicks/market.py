@@ -54,6 +54,9 @@ class Market:
             rewards: Sampler | None = None,
         ) -> None: ...
 
+    def __init_subclass__(cls) -> None:
+        require.not_overridden(cls, Market, require.model_parts(Market))
+
     def __post_init__(self) -> None:
         values = require.array("values", self.values, (None,), "(arms,)", 0, 1)
         require.count("the number of arms", len(values), high=MOST_ARMS)
@@ -102,11 +105,19 @@ class Market:
         return evaluate(self.utility, rates, self.values)
 
     @cached_property
+    def _desired_utilities(self) -> Array:
+        rates = best_rates(self.utility, self.values) if self.target is None else evaluate(self.target, self.values)
+        return self.utilities(rates)
+
+    @property
+    def best_arm(self) -> int:
+        """The arm that gives most at its desired rate: the one of highest value, if that utility rises with value."""
+        return int(np.lexsort((self.values, self._desired_utilities))[-1])
+
+    @property
     def best_utility(self) -> float:
-        """u(s*, μ*), the benchmark of regret: what the arm of highest value gives at its desired rate."""
-        best = self.values.max(keepdims=True)
-        rate = best_rates(self.utility, best) if self.target is None else evaluate(self.target, best)
-        return float(evaluate(self.utility, rate, best)[0])
+        """U₁, the benchmark of regret: what `best_arm` gives at its desired rate."""
+        return float(self._desired_utilities.max())
 
     def draw_rewards(self, arm: int, size: int, rng: np.random.Generator) -> Array:
         """`size` rewards of an arm from the market's own sampler."""

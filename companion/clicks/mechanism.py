@@ -45,7 +45,7 @@ def best_arm(scores: Array, draw: float) -> int:
         score = scores[arm]
         tied = 1 if score > top else tied + (score == top)
         best = arm if score > top else best
-        top = max(top, score)
+        top = score if score > top else top
     skip = int(draw * tied) if tied > 1 else 0
     while skip > 0:
         best += 1

@@ -79,8 +79,8 @@ def highest_rates(market: Market, arm: int, utilities: Array) -> Array:
     return low
 
 
-def best_response(market: Market, oracle: Oracle, profile: MixedProfile, arm: int) -> tuple[float, float]:
-    """An arm's best rate and its clicks. It is 1, or the highest that ties or beats some strategy of a rival."""
+def best_response(market: Market, oracle: Oracle, profile: MixedProfile, arm: int) -> tuple[float, float, int]:
+    """An arm's best rate, its clicks and the number tried: 1, and the highest that tie or beat a rival's strategy."""
     rivals = [other for other in range(market.arms) if other != arm]
     bids = np.concatenate([[], *(evaluate(market.utility, profile.strategies[j], market.values[j]) for j in rivals)])
     # No bid below the highest that some rival is sure to make can win.
@@ -88,7 +88,7 @@ def best_response(market: Market, oracle: Oracle, profile: MixedProfile, arm: in
     bids = bids[bids >= sure]
     rates = np.unique([1.0, *highest_rates(market, arm, np.concatenate([bids, bids + 2 * TIE]))])
     clicks = [expectations(market, oracle, profile.replacing(arm, rate))[0][arm] for rate in rates]
-    return float(rates[np.argmax(clicks)]), float(max(clicks))
+    return float(rates[np.argmax(clicks)]), float(max(clicks)), len(rates)
 
 
 def candidate(market: Market, oracle: Oracle) -> Array:

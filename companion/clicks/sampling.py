@@ -2,16 +2,17 @@
 
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from companion import slips
 from companion.clicks import blocks, loop, screens
 from companion.clicks.learners import UCB, UCBS, LikelihoodScreening
 from companion.clicks.market import Market
 from companion.clicks.mechanism import Mechanism
-from companion.compiling import compiled
+from companion.compiling import kernel
 from companion.estimate import Array
 from companion.nash import MixedProfile
 from companion.progress import progress
@@ -32,7 +33,13 @@ class Runs(NamedTuple):
     rates: Array
     pulls: Array
     clicks: Array
+    rewards: Array  # their sums, which only the block shortcut keeps
     moved_clicks: Array
+
+    def regrets(self, market: Market) -> Array:
+        """Each run's strategic regret."""
+        utilities = np.where(self.pulls > 0, market.utilities(self.rates), 0)
+        return market.horizon * market.best_utility - (self.pulls * utilities).sum(axis=1)
 
 
 def has_shortcut(market: Market, mechanism: Mechanism) -> bool:
@@ -65,17 +72,27 @@ def sample(
     rng: np.random.Generator,
     movers: Any = (),
     moves: Any = (),
+    values: Array | None = None,
 ) -> Runs:
-    """Play `runs` runs, and each again on the same random numbers with arm `movers[j]` at rate `moves[j]`."""
+    """Play `runs` runs, and each again on the same random numbers with arm `movers[j]` at rate `moves[j]`.
+
+    The block shortcut can draw the rewards with other `values` than the market's.
+    """
     movers, moves = np.array(movers, dtype=np.int64), np.array(moves, dtype=float)
     rates, keys = draw_rates(profile, runs, rng), loop.stream_keys(market, runs, rng)
-    found = Runs(rates, np.empty(rates.shape), np.empty(rates.shape), np.empty((runs, len(moves))))
+    pulls, clicks, rewards = np.full((3, *rates.shape), np.nan)
+    found = Runs(rates, pulls, clicks, rewards, np.empty((runs, len(moves))))
     size = max(1, int(runs * affordable(market, mechanism, runs * (1 + len(moves)), BATCH_ROUNDS / 4)))
-    play = _by_blocks if has_shortcut(market, mechanism) else _by_loop
+    play = (
+        partial(_by_blocks, market.values if values is None else values)
+        if has_shortcut(market, mechanism)
+        else _by_loop
+    )
     firsts: Iterator[int] = iter([0]) if size >= runs else progress(range(0, runs, size), "runs")
     for first in firsts:
         batch = slice(first, first + size)
-        play(market, mechanism, keys[batch], movers, moves, Runs(*(part[batch] for part in found)))
+        with slips.naming_bad_indices(mechanism):
+            play(market, mechanism, keys[batch], movers, moves, Runs(*(part[batch] for part in found)))
     return found
 
 
@@ -89,10 +106,12 @@ def _by_loop(market: Market, mechanism: Mechanism, keys: Any, movers: Any, moves
             found.moved_clicks[run, move] = clicks[arm]
 
 
-def _by_blocks(market: Market, mechanism: Any, keys: Any, movers: Any, moves: Array, found: Runs) -> None:
+def _by_blocks(
+    values: Array, market: Market, mechanism: Any, keys: Any, movers: Any, moves: Array, found: Runs
+) -> None:
     state, horizon = mechanism.start(market), float(market.horizon)
     play, screen = _kernels(SCREENS[type(mechanism)])
-    rules = state.screen_odds, market.curve.copy(), market.values.copy(), horizon, state.uniform_fallback
+    rules = state.screen_odds, market.curve.copy(), values.copy(), horizon, state.uniform_fallback
     play(screen, *rules, found.rates, keys, movers, moves, *found[1:])
 
 
@@ -104,11 +123,11 @@ def _kernels(screen: Any) -> tuple[Any, Any]:
     number, row, table = types.float64, types.float64[::1], types.float64[:, ::1]
     verdict = types.int64(number, number, number, number, table, types.boolean)
     rules = types.FunctionType(verdict), number, table, row, number, types.boolean
-    runs = table, types.uint64[:, ::1], types.int64[::1], row, table, table, table
-    kernels = compiled(blocks.play, cache=True), compiled(screen, cache=True)
-    for kernel, signature in zip(kernels, (types.void(*rules, *runs), verdict), strict=True):
-        if not kernel.signatures:
+    runs = table, types.uint64[:, ::1], types.int64[::1], row, table, table, table, table
+    kernels = kernel(blocks.play), kernel(screen)
+    for function, signature in zip(kernels, (types.void(*rules, *runs), verdict), strict=True):
+        if not function.signatures:
             with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
-                kernel.compile(signature)
-            kernel.disable_compile()
+                function.compile(signature)
+            function.disable_compile()
     return kernels

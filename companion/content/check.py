@@ -6,6 +6,7 @@ from typing import Self
 
 from companion import nash
 from companion.estimate import Array
+from companion.nash.check import combined
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -58,14 +59,11 @@ class Check(nash.Check):
 
 
 def worst(checks: Iterable[Check]) -> Check:
-    """One check of the whole profile from one check a producer: the largest gains and the weakest evidence."""
+    """One check from several, each with its own tolerances. The round reported is the one that fares worst."""
     checks = list(checks)
-    by_round = max(checks, key=lambda check: check.round_bound / check.round_tolerance)
-    strength = ["search", "statistical", "bracket", "proof"]
+    by_round = max(checks, key=lambda c: (c.round_gain > c.round_tolerance, c.round_bound / c.round_tolerance))
     return replace(
-        max(checks, key=lambda check: check.gain),
-        bound=max(check.bound for check in checks),
-        evidence=min((check.evidence for check in checks), key=strength.index),
+        combined(checks),
         round=by_round.round,
         round_gain=by_round.round_gain,
         round_bound=by_round.round_bound,

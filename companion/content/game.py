@@ -22,12 +22,13 @@ from companion.content.play.exp3 import Exp3Engine
 from companion.content.play.full_information import CriteriaEngine, HedgeEngine
 from companion.content.play.outcome import History, Outcome
 from companion.content.punishment import PunishHedge, PunishLinDirectionHedge, PunishUserUtility
+from companion.content.rehearsal import rehearse
 from companion.content.solve.screen import ScreenSolver
 from companion.content.solve.shortcuts import CriteriaSolver, Exp3Solver, HedgeSolver, PunishedHedgeSolver
 from companion.content.solve.solver import Solver
 from companion.content.solve.spot import SpotEngine, SpotSolver
 from companion.estimate import Array, Estimate, Seed
-from companion.nash import Equilibrium, MixedProfile, Profile, first_equilibrium
+from companion.nash import Equilibrium, MixedProfile, Profile
 
 MOST_HISTORY_ENTRIES = 200_000_000
 
@@ -55,14 +56,18 @@ class Game:
     market: Market
     algorithm: Algorithm
 
+    def __init_subclass__(cls) -> None:
+        require.not_overridden(cls, Game, ["payoffs", "shares"])
+
     def __post_init__(self) -> None:
-        if not isinstance(self.market, Market):
-            require.refuse("market", self.market, "a content.Market")
+        require.instance("market", self.market, Market)
         if not isinstance(self.algorithm, Algorithm):
             require.refuse("algorithm", self.algorithm, "an instance of content.Algorithm")
         require.static_methods("algorithm", self.algorithm, ["choose", "observe", "update"])
         require.number("the algorithm's noise", self.algorithm.noise, 0)
         self.algorithm.require_fit(self.market)
+        if type(self.algorithm) not in SHORTCUTS:
+            rehearse(self.market, self.algorithm)
 
     def simulate(self, profile: ArrayLike | MixedProfile, *, runs: int | None = None, rng: Seed = None) -> History:
         """What happened, round by round, in each of `runs` runs: one by default."""
@@ -109,8 +114,10 @@ class Game:
     ) -> Check:
         """Look for a producer who gains by deviating, in the whole game or from any round on.
 
-        The default tolerance is 1e-6 for a pure profile and 1e-3 for a mixed one. With simulated payoffs it is
-        1% of the discounted costs still to come, rising to 10% as the runs fall from 20,000 to 200.
+        Each producer's default tolerance is what an error of 10% in their effort would forgo: 1% of what they spend,
+        and less if the cost exponent is below 2. With exact payoffs it is at most 1e-6, or 1e-3 for a mixture. With
+        simulated ones it follows the spending still to come, and doubles as `runs` falls from 20,000 to 5,000.
+        Deviations still in doubt after `runs` runs get up to 16 times as many.
         """
         return self._solver(runs, rng, tolerance).check(self._checked(profile))
 
@@ -142,6 +149,8 @@ class Game:
     ) -> Equilibrium:
         """An equilibrium that has passed `check`, near `start` if there is one. Others may exist.
 
+        Where a simulated check is undecided or only just fails, it refines the candidate on up to 64 times the runs.
+
         Raises:
             nash.NoEquilibriumFound: If no candidate passes.
         """
@@ -154,7 +163,7 @@ class Game:
                 yield from solver.candidates_from(suggestion.mean)
             yield from solver.candidates()
 
-        return first_equilibrium(candidates(), lambda profile: solver.check(MixedProfile.of(profile)))
+        return solver.solve(candidates())
 
     @cached_property
     def _engine(self) -> Engine:
@@ -188,4 +197,4 @@ class Game:
         for player, strategies in enumerate(profile.strategies):
             shape, axes = (len(strategies), *market.shape[1:]), "(strategies, horizon, dimensions)"
             require.array(f"profile.strategies[{player}]", strategies, shape, axes, high=highest)
-        return profile
+        return profile.merged()

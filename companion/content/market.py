@@ -49,6 +49,9 @@ class Market:
             cost_exponent: float,
         ) -> None: ...
 
+    def __init_subclass__(cls) -> None:
+        require.not_overridden(cls, Market, require.model_parts(Market))
+
     def __post_init__(self) -> None:
         users = require.array("users", self.users, (None, None), "(users, dimensions)")
         given = np.ones(len(users)) if self.weights is None else self.weights
@@ -85,6 +88,15 @@ class Market:
     def shape(self) -> tuple[int, int, int]:
         """The shape of a profile: (producers, horizon, dimensions)."""
         return self.producers, self.horizon, self.dimensions
+
+    @cached_property
+    def distinct(self) -> Market:
+        """The same market with each taste listed once, the commonest first, however the audience was written."""
+        _, firsts, tastes = np.unique(self.users.round(12), axis=0, return_index=True, return_inverse=True)
+        weights = np.bincount(tastes.ravel(), self.weights)
+        order = np.argsort(-weights.round(12), kind="stable")
+        settings = {name: getattr(self, name) for name in ("producers", "horizon", "discount", "cost_exponent")}
+        return Market(self.users[firsts[order]], weights[order], **settings)
 
     @cached_property
     def mean_user(self) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,11 +102,11 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         return exponential_weights(scores, rates[round] if rates.ndim else rates, self.exploration)
 
 
+@dataclass(frozen=True, eq=False)
 class PunishHedge(PunishLinDirectionHedge):
     """Algorithm 1: Hedge among the producers whose effort has never been below `threshold`, in one dimension."""
 
-    def __init__(self, threshold: float, learning_rate: ArrayLike, exploration: float) -> None:
-        super().__init__(threshold, [1.0], learning_rate, exploration)
+    direction: ArrayLike = field(default=(1.0,), init=False, repr=False)
 
     def require_fit(self, market: Market) -> None:
         if market.dimensions != 1:
@@ -147,6 +147,7 @@ class PunishUserUtility(Punishment):
         return favourites(state.market.users[[user]], self.criteria[state.active])[0]
 
 
+@require.takes(Market)
 def survivors(market: Market, threshold: float) -> int:
     """How many producers stay in a pure equilibrium when extra effort never pays: as many as can break even."""
     cost = float(market.cost([require.number("threshold", threshold, 0, ends="()")]))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -13,22 +13,26 @@ from companion.nash.mixed import MixedProfile
 
 Evidence = Literal["proof", "bracket", "statistical", "search"]
 Profile = Array | MixedProfile
+WEAKEST_FIRST = ("search", "statistical", "bracket", "proof")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Check:
-    """The outcome of looking for a player who gains by deviating alone.
+    """The outcome of looking for a player who gains by deviating alone. It is true only if it `holds`.
 
     Attributes:
-        gain: What the best deviation found adds to its player's payoff; 0 if none adds anything.
+        gain: What the best deviation found adds to its player's payoff; 0 if none adds anything. Where some
+            players pass and others do not, it is the best among those who do not.
         player: Who makes that deviation, counted from 0.
         deviation: The strategy they switch to.
         bound: No deviation gains more; infinite when no bound is known. With statistical evidence it
             covers the deviations tried, at the level `confidence`.
         evidence: "proof" (a sufficient condition or an exact best response), "bracket" (a grid with an
-            error bound), "statistical" (fresh random numbers) or "search" (local searches).
-        tolerance: The largest gain that counts as none.
+            error bound), "statistical" (fresh random numbers) or "search" (many strategies tried).
+        tolerance: The largest gain that counts as none. By default each player has their own, which follows what
+            they have at stake. This is `player`'s, or the largest if the check holds.
         confidence: The level of a statistical bound, else None.
+        tried: How many strategies were evaluated, over all players. A search is only as good as this is large.
     """
 
     gain: float
@@ -38,6 +42,7 @@ class Check:
     evidence: Evidence
     tolerance: float
     confidence: float | None = None
+    tried: int = 0
 
     @property
     def excess(self) -> float:
@@ -54,8 +59,13 @@ class Check:
         """Whether it falls short only because the bound is wide: no deviation found gains more than the tolerance."""
         return not self.holds and self.gain <= self.tolerance
 
+    def __bool__(self) -> bool:
+        return self.holds
+
     def _findings(self) -> list[str]:
         found = f"player {self.player} gains {self.gain:.3g}" if self.gain > 0 else "no gain found"
+        if self.tried and self.evidence in ("search", "statistical"):
+            found += f" among {self.tried:,} strategies tried"
         level = "" if self.confidence is None else f" at {self.confidence:.0%} confidence"
         return [found, f"bound {self.bound:.3g}{level}" if np.isfinite(self.bound) else "no bound"]
 
@@ -65,12 +75,36 @@ class Check:
         return f"Check({verdict} by {method}: {', '.join(self._findings())}; tolerance {self.tolerance:.3g})"
 
 
+AnyCheck = TypeVar("AnyCheck", bound=Check)
+
+
+def combined(checks: Iterable[AnyCheck]) -> AnyCheck:
+    """One check from several, each with its own tolerance. It holds only if all do, and reports the worst."""
+    checks = list(checks)
+    leader = max(checks, key=lambda check: (not check.holds and not check.undecided, not check.holds, check.gain))
+    return replace(
+        leader,
+        bound=max(check.bound for check in checks),
+        evidence=min((check.evidence for check in checks), key=WEAKEST_FIRST.index),
+        tolerance=max(check.tolerance for check in checks) if leader.holds else leader.tolerance,
+        tried=sum(check.tried for check in checks),
+    )
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Equilibrium:
-    """A profile, one strategy a player, and the check that it passed."""
+    """A profile, one strategy a player, and the check that it passed.
+
+    Attributes:
+        profile: An array with one row a player, or a `MixedProfile`.
+        check: The `Check` that it passed.
+        replicates: Other profiles that the solver's random numbers might as well have led to. They scatter about
+            `profile` as it does about the true equilibrium. The click-bandit's solver gives them.
+    """
 
     profile: Any
     check: Check
+    replicates: tuple[Array, ...] = ()
 
     @property
     def mixed(self) -> MixedProfile:

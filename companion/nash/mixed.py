@@ -54,6 +54,17 @@ class MixedProfile:
         """Each player's expected strategy."""
         return np.array([np.tensordot(p, s, axes=1) for p, s in zip(self.probabilities, self.strategies, strict=True)])
 
+    def merged(self) -> MixedProfile:
+        """The same profile with each strategy listed once, so that a mixture of copies is seen to be pure."""
+        if all(len(chances) == 1 for chances in self.probabilities):
+            return self
+        strategies, probabilities = [], []
+        for options, chances in zip(self.strategies, self.probabilities, strict=True):
+            distinct, places = np.unique(options, axis=0, return_inverse=True)
+            strategies.append(distinct)
+            probabilities.append(np.bincount(places.ravel(), chances))
+        return MixedProfile(strategies, probabilities)
+
     def replacing(self, player: int, strategy: Array) -> MixedProfile:
         """The profile in which `player` plays `strategy` for sure."""
         strategies, probabilities = list(self.strategies), list(self.probabilities)

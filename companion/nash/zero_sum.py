@@ -10,6 +10,11 @@ from companion import require
 from companion.estimate import Array
 from companion.progress import progress
 
+PRECISE = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10, "presolve": False}
+LARGEST_ENTRY = 1e14  # HiGHS refuses 1e15 and more
+ACCURACY = 1e-8  # the gain that an answer may leave, as a share of the payoffs that make it up
+ROUNDING = 1e-14  # of the value itself
+
 
 class Minimax(NamedTuple):
     """An equilibrium of a zero-sum game: both players' chances, and what the row player expects to win."""
@@ -20,19 +25,78 @@ class Minimax(NamedTuple):
 
 
 def solve_zero_sum(payoffs: ArrayLike) -> Minimax:
-    """Solve the game in which the column player pays the row player `payoffs[row, column]`."""
+    """Solve the game in which the column player pays the row player `payoffs[row, column]`.
+
+    Args:
+        payoffs: Finite numbers, shaped (rows, columns).
+
+    Returns:
+        Both players' chances and the value, once it is verified that neither player gains by deviating.
+
+    Raises:
+        RuntimeError: If the entries differ so much in size that no answer passes that test.
+
+    Example:
+        >>> solve_zero_sum([[3, -1], [-2, 1]]).rows.round(3)
+        array([0.429, 0.571])
+    """
+    matrix = require.array("payoffs", payoffs, (None, None), "(rows, columns)", low=-np.inf)
+    found = _minimax(matrix)
+    # A few huge entries drown the rest, so the game is solved again in the units of ever smaller entries.
+    centred = matrix - np.median(matrix)
+    for unit in [None, *np.unique(10 ** np.floor(np.log10(np.abs(centred[centred != 0]))))[::-1]]:
+        if unit is not None:
+            found = _minimax_in_units(matrix, centred, unit) or found
+        if _is_equilibrium(matrix, found):
+            return found
+    raise RuntimeError(
+        f"payoffs from {matrix.min():g} to {matrix.max():g} differ too much in size to solve accurately; "
+        "use less extreme entries"
+    )
+
+
+def _minimax(matrix: Array) -> Minimax:
+    """The linear programme's answer, accurate relative to the range of the entries."""
     from scipy.optimize import linprog
 
-    matrix = require.array("payoffs", payoffs, (None, None), "(rows, columns)", low=-np.inf)
     # With payoffs moved into [1, 2], scaling the chances by the value leaves a programme with no equality.
     scaled = 1 + (matrix - matrix.min()) / (np.ptp(matrix) or 1)
-    precise = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10, "presolve": False}
-    solution = linprog(np.ones(len(scaled)), A_ub=-scaled.T, b_ub=-np.ones(scaled.shape[1]), options=precise)
+    solution = linprog(np.ones(len(scaled)), A_ub=-scaled.T, b_ub=-np.ones(scaled.shape[1]), options=PRECISE)
     if not solution.success:
         raise RuntimeError(f"the linear programme failed: {solution.message}")
-    rows, columns = (np.where(side > 1e-12, side, 0) for side in (solution.x, -solution.ineqlin.marginals))
+    return _from_weights(matrix, solution.x, -solution.ineqlin.marginals, negligible=1e-12)
+
+
+def _minimax_in_units(matrix: Array, centred: Array, unit: float) -> Minimax | None:
+    """The same programme with the value as an unknown, so that entries of about `unit` keep all their digits."""
+    from scipy.optimize import linprog
+
+    rows, columns = matrix.shape
+    scaled = np.clip(centred, -LARGEST_ENTRY * unit, LARGEST_ENTRY * unit) / unit
+    solution = linprog(
+        np.append(np.zeros(rows), -1),
+        A_ub=np.column_stack([-scaled.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=[np.append(np.ones(rows), 0)],
+        b_eq=[1],
+        bounds=[(0, None)] * rows + [(None, None)],
+        options=PRECISE,
+    )
+    return _from_weights(matrix, solution.x[:-1], -solution.ineqlin.marginals, 0) if solution.success else None
+
+
+def _from_weights(matrix: Array, rows: Array, columns: Array, negligible: float) -> Minimax:
+    rows, columns = (np.where(side > negligible, side, 0) for side in (rows, columns))
     rows, columns = rows / rows.sum(), columns / columns.sum()
     return Minimax(rows, columns, float(rows @ matrix @ columns))
+
+
+def _is_equilibrium(matrix: Array, found: Minimax) -> bool:
+    """Whether no row or column gains, beyond rounding in the entries that it meets."""
+    surplus, rounding = matrix - found.value, ROUNDING * abs(found.value)
+    row_gains = surplus @ found.columns - ACCURACY * np.abs(surplus) @ found.columns
+    column_gains = -found.rows @ surplus - ACCURACY * found.rows @ np.abs(surplus)
+    return bool(max(row_gains.max(), column_gains.max()) <= rounding)
 
 
 def double_oracle(
@@ -69,7 +133,7 @@ def double_oracle(
             kept = idle <= max(int(played.sum()), 20)
             strategies, wins = np.concatenate([strategies[kept], response[None]]), wins[kept]
             payoffs = np.block([[payoffs[np.ix_(kept, kept)], -wins[:, None]], [wins, np.zeros(1)]])
-            chances = solve_zero_sum(payoffs).rows
+            chances = _minimax(payoffs).rows  # the next response tests it
             idle = np.where(chances > 0, 0, np.append(idle[kept], 0) + 1)
         else:
             yield strategies[chances > 0], chances[chances > 0]

@@ -17,6 +17,7 @@ def plane(ax: Axes, market: Market, vectors: ArrayLike) -> None:
 
     A dot and the sector of tastes around it take the colour of the producer who serves them; a tied user is grey.
     """
+    require.instance("market", market, Market)
     if market.dimensions != 2:
         require.refuse("the market's dimensions", market.dimensions, "2 to be drawn in the plane")
     vectors = require.array("vectors", vectors, (market.producers, 2), "(producers, dimensions)")

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from companion import require
+from companion import clicks, require
+from companion.content import Game
 from companion.estimate import Estimate, Seed
 from companion.nash import MixedProfile, Profile
 from companion.show.style import COLOURS, band, figure, legend
 
-if TYPE_CHECKING:
-    from companion import clicks
-    from companion.content import Game
 
-
+@require.takes(Game)
 def effort(game: Game, profile: Profile, *, ax: Axes | None = None, **style: Any) -> Figure:
     """Plot expected effort by round, on `ax` or a new figure. Producers who work alike share a line."""
     market = game.market
@@ -44,6 +42,7 @@ def effort(game: Game, profile: Profile, *, ax: Axes | None = None, **style: Any
     return fig
 
 
+@require.takes(Game)
 def welfare(
     game: Game, profile: Profile, *, runs: int | None = None, rng: Seed = None, ax: Axes | None = None, **style: Any
 ) -> Figure:
@@ -56,6 +55,7 @@ def welfare(
     return fig
 
 
+@require.takes(clicks.Game)
 def regret(
     game: clicks.Game, profile: Profile, *, runs: int = 20, rng: Seed = None, ax: Axes | None = None, **style: Any
 ) -> Figure:

@@ -11,6 +11,7 @@ from companion.content.game import Game
 from companion.content.hedge import ExponentialWeights, LinHedge
 from companion.content.market import Market
 from companion.content.play.full_information import earlier_totals
+from companion.content.punishment import PunishHedge, PunishLinDirectionHedge
 from companion.content.solve import certificate
 from companion.estimate import Array
 from companion.learning import exponential_weights
@@ -32,6 +33,7 @@ __all__ = [
 ]
 
 
+@require.takes(Market)
 def any_effort(market: Market) -> float:
     """Lemma 15: the most effort that a best response spends in any round, under any algorithm."""
     return (market.discount / (1 - market.discount)) ** (1 / market.cost_exponent)
@@ -48,15 +50,15 @@ def sharp_softmax_change(first: ArrayLike, second: ArrayLike, producer: int = 0)
     return max(_softmax_terms(first, second, producer, low=-np.inf)[1], 0) / 4
 
 
+@require.takes(Game)
 def hedge_influence(game: Game, strategy: ArrayLike, other: ArrayLike) -> Array:
     """Lemma 3(1), and Lemma 16 while the producer is in: how much more share `strategy` can win than `other`."""
-    rates, exploration = _settings(game)
-    if game.algorithm.bandit:
-        require.refuse("the game's algorithm", game.algorithm, "one with full information")
+    rates, exploration = _settings(game, LinHedge, PunishHedge, PunishLinDirectionHedge)
     distances = np.linalg.norm(_strategy(game, "strategy", strategy) - _strategy(game, "other", other), axis=1)
     return (1 - exploration) * rates * earlier_totals(distances)
 
 
+@require.takes(Game)
 def exp3_influence(game: Game, profile: ArrayLike, producer: int, other: ArrayLike) -> Array:
     """Lemma 3(2): how much more share a producer wins in `profile` than with strategy `other`.
 
@@ -69,11 +71,13 @@ def exp3_influence(game: Game, profile: ArrayLike, producer: int, other: ArrayLi
     return (1 - exploration) * rates * earlier_totals(parted * np.linalg.norm(content, axis=2).sum(axis=0))
 
 
+@require.takes(Game)
 def rates_ahead(game: Game) -> Array:
     """H_s: the discounted sum of the learning rates after each round."""
-    return game.market.later_values(_settings(game)[0])
+    return game.market.later_values(_settings(game, LinHedge, LinEXP3, PunishHedge, PunishLinDirectionHedge)[0])
 
 
+@require.takes(Game)
 def hedge_effort(game: Game) -> Array:
     """Theorem 1: the most effort that any equilibrium under LinHedge spends."""
     market, (rates, exploration) = game.market, _settings(game, LinHedge)
@@ -84,12 +88,14 @@ def hedge_effort(game: Game) -> Array:
     return market.effort_for(market.cost_exponent * benefit)  # benefit ** (1 / (c - 1)), with its limit at c = 1
 
 
+@require.takes(Game)
 def sharp_hedge_effort(game: Game) -> Array:
     """Theorem 1 with the best constant, which two producers attain; for any schedule. Not in the paper."""
     market, (_, exploration) = game.market, _settings(game, LinHedge)
     return market.effort_for((1 - exploration) * market.agreement * rates_ahead(game) / 4)
 
 
+@require.takes(Game)
 def exp3_effort(game: Game) -> Array:
     """Theorem 2: the most effort that any equilibrium under LinEXP3 spends.
 
@@ -104,21 +110,25 @@ def exp3_effort(game: Game) -> Array:
     return (cost * any_effort(market)) ** (1 / market.cost_exponent)
 
 
+@require.takes(Game)
 def symmetric_candidate(game: Game) -> Array:
     """The only profile that can be a symmetric pure equilibrium under LinHedge. It need not be one."""
     return certificate.candidate(game.market, *_settings(game, LinHedge))
 
 
+@require.takes(Game)
 def certified(game: Game) -> bool:
     """Whether a sufficient condition proves `symmetric_candidate` an equilibrium. False proves nothing."""
     return certificate.certifies(game.market, *_settings(game, LinHedge))
 
 
+@require.takes(Market)
 def first_order_rate(market: Market, exploration: float) -> float:
     """Proposition 23's threshold: with linear cost, the constant rate above which a little effort pays."""
     return _rate_at_slope(market, exploration, (market.producers - 1) / market.producers**2)
 
 
+@require.takes(Market)
 def zero_effort_rate(market: Market, exploration: float) -> float:
     """With linear cost, the constant rate up to which zero effort is an equilibrium; sharp in one dimension."""
     return _rate_at_slope(market, exploration, certificate.steepest_chord(market.producers))
@@ -130,10 +140,10 @@ def _rate_at_slope(market: Market, exploration: float, slope: float) -> float:
     return float(1 / benefit) if benefit else np.inf
 
 
-def _settings(game: Game, kind: type = ExponentialWeights) -> tuple[Array, float]:
+def _settings(game: Game, *kinds: type) -> tuple[Array, float]:
     algorithm = game.algorithm
-    if not (isinstance(algorithm, ExponentialWeights) and issubclass(type(algorithm), kind)):
-        raise ValueError(f"the game's algorithm must be a {kind.__name__}, got a {type(algorithm).__name__}")
+    require.built_in("the game's algorithm", algorithm, kinds)
+    assert isinstance(algorithm, ExponentialWeights)
     return algorithm.rates(game.market.horizon), algorithm.exploration
 
 

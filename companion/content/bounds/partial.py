@@ -9,11 +9,13 @@ from companion.estimate import Array
 __all__ = ["best_fear", "best_screen_slope", "look_discount", "screened_effort_budget", "spot_check_thresholds"]
 
 
+@require.takes(Market)
 def look_discount(market: Market) -> float:
     """ρ: the expected discount over the wait for a producer's next look."""
     return market.discount / (market.producers * (1 - market.discount) + market.discount)
 
 
+@require.takes(Market)
 def spot_check_thresholds(market: Market) -> Array:
     """For each round, the threshold below which producers meet a noiseless SpotCheck in that round."""
     undetected, rounds_left = market.discount * (1 - 1 / market.producers), np.arange(market.horizon)[::-1]
@@ -22,6 +24,7 @@ def spot_check_thresholds(market: Market) -> Array:
     return stakes ** (1 / market.cost_exponent)
 
 
+@require.takes(Market)
 def screened_effort_budget(market: Market, noise: float) -> float:
     """The most that a best response's marginal costs, c p^(c-1), add up to over the game under any noisy screen."""
     require.number("cost_exponent", market.cost_exponent, 1, ends="()")
@@ -29,6 +32,7 @@ def screened_effort_budget(market: Market, noise: float) -> float:
     return float(market.discount * np.sqrt(2 * np.log(market.horizon)) / scale)
 
 
+@require.takes(Market)
 def best_fear(market: Market, target: float, noise: float, false_removal: float) -> float:
     """A bound on E[β^τ], where τ is the round in which a producer who makes nothing is removed.
 
@@ -39,6 +43,7 @@ def best_fear(market: Market, target: float, noise: float, false_removal: float)
     return min(chance ** (hurry / (hurry + target / 2)), look_discount(market))
 
 
+@require.takes(Market)
 def best_screen_slope(market: Market, target: float, noise: float) -> float:
     """The screens that trade those two errors best have floors that rise by this much with each look."""
     return -_hurry(market, target, noise) + target / 2

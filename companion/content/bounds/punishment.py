@@ -9,24 +9,27 @@ from companion import require
 from companion.content.bounds.effort import rates_ahead
 from companion.content.game import Game
 from companion.content.market import Market
-from companion.content.punishment import PunishLinDirectionHedge, survivors
+from companion.content.punishment import PunishHedge, PunishLinDirectionHedge, survivors
 
 __all__ = ["break_even_threshold", "extra_effort_ratio", "sufficient_horizon", "survivors"]
 
 
+@require.takes(Market)
 def break_even_threshold(market: Market) -> float:
     """Theorems 4 and 5: the effort that costs exactly what an equal share of the next round is worth."""
     return (market.discount / market.producers) ** (1 / market.cost_exponent)
 
 
+@require.takes(Game)
 def extra_effort_ratio(game: Game) -> float:
     """The most that effort above the threshold can earn, over the least it costs. Below 1, Lemma 17 holds."""
     algorithm, market = game.algorithm, game.market
-    if not isinstance(algorithm, PunishLinDirectionHedge):
-        require.refuse("the game's algorithm", algorithm, "PunishHedge or PunishLinDirectionHedge")
+    require.built_in("the game's algorithm", algorithm, [PunishHedge, PunishLinDirectionHedge])
+    assert isinstance(algorithm, PunishLinDirectionHedge)
     return _price_ratio(market, algorithm) * float(rates_ahead(game).max())
 
 
+@require.takes(Market)
 def sufficient_horizon(
     market: Market, threshold: float, exploration: float, *, scale: float = 1.0, direction: ArrayLike | None = None
 ) -> int:

@@ -21,12 +21,14 @@ __all__ = [
 ]
 
 
+@require.takes(Market)
 def direction_welfare(market: Market, margin: float = 0.0) -> float:
     """Corollary 6: welfare before round T under PunishLinDirectionHedge along E[u], with ε = `margin`."""
     kept = 1 - require.number("margin", margin, 0, 1, ends="[)")
     return kept * single_producer_welfare(market) / market.producers ** (1 / market.cost_exponent)
 
 
+@require.takes(Market)
 def single_producer_welfare(market: Market) -> float:
     """Proposition 8: β^(1/c) |E[u]|, the value in program (5) of giving everyone to one producer."""
     return market.discount ** (1 / market.cost_exponent) * market.agreement
@@ -37,6 +39,7 @@ def critical_angle(cost_exponent: float) -> float:
     return float(2 * np.arccos(2 ** (-1 / require.number("cost_exponent", cost_exponent, 1))))
 
 
+@require.takes(Market)
 def two_user_welfare(market: Market) -> float:
     """Proposition 11: the value of program (5) for two equally likely users and at least two producers."""
     if len(market.weights) != 2 or np.ptp(market.weights) > 1e-12:
@@ -45,11 +48,13 @@ def two_user_welfare(market: Market) -> float:
     return max(single_producer_welfare(market), (market.discount / 2) ** (1 / market.cost_exponent))
 
 
+@require.takes(Market)
 def round_ceiling(market: Market) -> float:
     """Proposition 12: no single round of any equilibrium, under any algorithm, has more welfare."""
     return any_effort(market)  # a user gets no more than the effort that went in
 
 
+@require.takes(Market)
 def relaxed_welfare(market: Market) -> float:
     """R, at least program (5): users are assigned and do not choose. An upper bound on R unless `ceiling_is_exact`."""
     if one_group_is_best(market) or not (audience := Audience.of(market)).small:
@@ -58,6 +63,7 @@ def relaxed_welfare(market: Market) -> float:
     return market.discount ** (1 / market.cost_exponent) * score.total(*best_groups(market, audience, score))
 
 
+@require.takes(Market)
 def welfare_ceiling(market: Market) -> float:
     """C: no equilibrium under any algorithm has more welfare on average over rounds 1 to T - 1.
 
@@ -66,11 +72,13 @@ def welfare_ceiling(market: Market) -> float:
     return _shared_budget(market)[0] if ceiling_is_exact(market) else ceiling_bound(market)
 
 
+@require.takes(Market)
 def ceiling_is_exact(market: Market) -> bool:
     """Whether `welfare_ceiling` is C itself: for one producer, c ≤ 2, or up to 16 distinct users."""
     return one_group_is_best(market) or Audience.of(market).small
 
 
+@require.takes(Market)
 def rotation_welfare(market: Market) -> float:
     """β^((k-1)/c) C (T-k)/(T-1): average welfare as ε → 0 when k producers take turns with the ceiling's k groups.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from companion import require
 from companion.content.criteria.groups import LIMIT, Audience, Score, ceiling_bound, limit_bound, one_group_is_best
 from companion.content.criteria.partitions import ranked_partitions
 from companion.content.criteria.patterns import best_pattern, solve_pattern
@@ -14,6 +15,7 @@ from companion.content.market import Market
 from companion.estimate import Array, Seed
 
 
+@require.takes(Market)
 def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
     """Program (5): the criteria that give users most, among those that every producer can afford.
 
@@ -36,6 +38,7 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
     return _padded(market, vectors, np.zeros(market.dimensions), welfare, bound)
 
 
+@require.takes(Market)
 def limit_welfare(market: Market, rng: Seed = 0) -> Criteria:
     """Program (6): the unit vectors that give users most. It is weighted spherical k-means.
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion import slips
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
-from companion.content.play.loop import Loops, loops
+from companion.content.play.loop import MOST_CHANCE, NOT_CHANCES, Loops, loops
 from companion.content.play.outcome import Outcome, Record
 from companion.content.play.tree import enumerate_histories, histories
 from companion.estimate import Array
@@ -49,7 +50,7 @@ class Engine:
         """The nominal time of `expect`."""
         if self.algorithm.bandit:
             return 6e-5 * histories(self.market, self.market.horizon - 1)
-        return 5e-5 + self.run_seconds * len(self.market.users)
+        return 5e-5 + self.run_seconds * len(self.market.distinct.users) / 2  # repeated rows must not thin a search
 
     def runs_for(self, seconds: float) -> int:
         """How many runs fit in a budget."""
@@ -64,9 +65,30 @@ class Engine:
         market, content = self.market, by_round(profile)
         if self.algorithm.bandit:
             return enumerate_histories(market, self.algorithm, content)
-        found, state = (np.zeros(content.shape[:2]), np.zeros(market.horizon)), self.algorithm.start(market)
-        self.loops(len(market.users)).expect(state, content, market.users, market.weights, *found)
-        return found
+        shares, welfare = np.empty(content.shape[:2]), np.empty(market.horizon)
+        for rounds, table in self._tables(content):
+            shares[rounds] = market.weights @ table
+            served = table.transpose(0, 2, 1) @ (market.weights[:, None] * market.users)
+            welfare[rounds] = (served * content[rounds]).sum(axis=(1, 2))
+        return shares, welfare
+
+    def expected_shares(self, profile: Array) -> Array:
+        """The shares alone, which is all that a search needs."""
+        if self.algorithm.bandit:
+            return self.expect(profile)[0]
+        return np.concatenate([self.market.weights @ table for _, table in self._tables(by_round(profile))])
+
+    def _tables(self, content: Array) -> Iterator[tuple[slice, Array]]:
+        """Under full information, stretch by stretch, the chances shaped (rounds, users, producers)."""
+        market, state = self.market, self.algorithm.start(self.market)
+        stretch = max(BATCH_ENTRIES // (max(len(market.users), market.dimensions) * market.producers), 1)
+        for first in range(0, market.horizon, stretch):
+            table = np.empty((min(stretch, market.horizon - first), len(market.users), market.producers))
+            with slips.naming_bad_indices(self.algorithm):
+                self.loops(len(market.users)).tabulate(state, content, first, table)
+            if not (table.min() >= 0 and table.sum(axis=2).max() <= MOST_CHANCE):
+                raise ValueError(NOT_CHANCES)
+            yield slice(first, first + len(table)), table
 
     @property
     def batch(self) -> int:
@@ -86,9 +108,10 @@ class Engine:
         """One run for each row of `draws`."""
         market, content = self.market, by_round(profile)
         record, run = Record.blank(market, len(draws.uniform)), self.loops(len(draws.uniform)).run
-        for row, (uniform, noise) in enumerate(zip(*draws, strict=True)):
-            state = self.algorithm.start(market)
-            run(state, content, market.users, self.edges, market.discounts, uniform, noise, watched, record, row)
+        with slips.naming_bad_indices(self.algorithm):
+            for row, (uniform, noise) in enumerate(zip(*draws, strict=True)):
+                state = self.algorithm.start(market)
+                run(state, content, market.users, self.edges, market.discounts, uniform, noise, watched, record, row)
         return record
 
     def outcome(self, profile: Array, runs: int, rng: np.random.Generator) -> Outcome:

@@ -4,19 +4,20 @@ Self-contained, so that Numba's disk cache is safe.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from companion.compiling import kernel
 from companion.estimate import Array
 
-kernel = njit(cache=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})
+vectorised = partial(kernel, fastmath=("contract", "reassoc", "nsz"))
 
 TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 
 
-@njit(cache=True, fastmath={"contract"})
+@partial(kernel, fastmath=("contract",))
 def _exp(x: float) -> float:
     """e^x for x <= 0, floored at e^-200. Unlike the C library's, it vectorises."""
     x = max(x, -200.0)
@@ -27,7 +28,7 @@ def _exp(x: float) -> float:
     return power * np.int64((np.int64(doublings) + 1023) << 52).view(np.float64)
 
 
-@kernel
+@vectorised
 def forward(
     state: Any,
     content: Array,
@@ -114,7 +115,7 @@ def forward(
             watched_shares[r, t] = (1 - exploration) * weights[watched, r] + floor
 
 
-@kernel
+@vectorised
 def backward(state: Any, users: Array, discount: float, watched: int, record: Any, tape: Array, mass: Array) -> Array:
     """The watched producer's marginal benefit in each round's own money, summed over runs with weights `mass`.
 

@@ -6,17 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.compiling import compiled
+from companion.compiling import compiled, kernel
 from companion.content.algorithm import Algorithm
 from companion.content.play.outcome import NOBODY, Record
 from companion.estimate import Array
+
+NOT_CHANCES = "choose must return one chance a producer, none negative or NaN, that sum to at most 1"
+MOST_CHANCE = 1 + 1e-9
 
 
 def checked(chances: Array, producers: int) -> Array:
     """`chances`, once they are known to be chances."""
     chances = np.asarray(chances)
-    if len(chances) != producers or not (chances.min() >= 0 and chances.sum() <= 1 + 1e-9):
-        raise ValueError("choose must return one chance a producer, none negative or NaN, that sum to at most 1")
+    if chances.shape != (producers,) or not (chances.min() >= 0 and chances.sum() <= MOST_CHANCE):
+        raise ValueError(NOT_CHANCES)
     return chances
 
 
@@ -38,28 +41,21 @@ def _recommend(
     return (producer, (taste * posts[producer]).sum()) if producer < len(chances) else (NOBODY, 0.0)
 
 
-def _serve(chances: Array, weight: float, posts: Array, taste: Array, shares: Array) -> float:
-    """Add one user's part to a round's shares, and return their part of its welfare."""
-    chances = weight * chances
-    shares += chances
-    return (chances * (posts * taste).sum(axis=1)).sum()
-
-
 class Loops(NamedTuple):
     run: Callable[..., None]
-    expect: Callable[..., None]
+    tabulate: Callable[..., None]
 
 
 @cache
 def loops(kind: type[Algorithm], compile: bool) -> Loops:
     """The loops of one kind of algorithm."""
 
-    def prepare(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
-        return compiled(function, boundscheck=True, **options) if compile else function
+    def prepare(function: Callable[..., Any], compiler: Callable[..., Any] = compiled) -> Callable[..., Any]:
+        return compiler(function, boundscheck=True) if compile else function
 
     choose, observe, update = prepare(kind.choose), prepare(kind.observe), prepare(kind.update)
     # Array arithmetic is slow to compile, so it is kept apart from the algorithm, where it can be cached on disk.
-    check, locate, recommend, serve = (prepare(step, cache=True) for step in (checked, _locate, _recommend, _serve))
+    check, locate, recommend = (prepare(step, kernel) for step in (checked, _locate, _recommend))
 
     def run(
         state: Any,
@@ -88,13 +84,15 @@ def loops(kind: type[Algorithm], compile: bool) -> Loops:
             record.recommended[row, round] = producer
             record.rewards[row, round] = reward
 
-    def expect(state: Any, content: Array, users: Array, weights: Array, shares: Array, welfare: Array) -> None:
-        """Add up exact shares and welfare under full information, where the state does not depend on chance."""
-        for round in range(len(content)):
-            posts = content[round]
-            for user in range(len(users)):
-                chances = check(choose(state, round, user), len(posts))
-                welfare[round] += serve(chances, weights[user], posts, users[user], shares[round])
-            observe(state, round, posts)
+    def tabulate(state: Any, content: Array, first: int, table: Array) -> None:
+        """Under full information, fill in every user's chances in the rounds from `first` on, one row a round."""
+        _, users, producers = table.shape
+        for row in range(len(table)):
+            for user in range(users):
+                chances = np.asarray(choose(state, first + row, user))
+                if chances.shape != (producers,):
+                    raise ValueError(NOT_CHANCES)
+                table[row, user] = chances
+            observe(state, first + row, content[first + row])
 
-    return Loops(prepare(run), prepare(expect))
+    return Loops(prepare(run), prepare(tabulate))

@@ -10,11 +10,13 @@ import numpy as np
 
 from companion.content.check import Check
 from companion.content.market import Market
+from companion.content.solve.plans import group_directions
+from companion.content.solve.tolerance import ROUNDING, exact_tolerance, most_tolerated, spending
 from companion.estimate import Array
 from companion.nash import Evidence, MixedProfile
 
 STEEPEST = 1e100  # larger marginal benefits, at absurd learning rates, would overflow
-ROUNDING = 1e-12  # a smaller gain is an error of arithmetic
+MOST_RIVALS = 6  # whose strategies a search starts from
 
 
 class Deviation(NamedTuple):
@@ -44,6 +46,7 @@ class Choice(ABC):
         self.market, self.profile, self.player = market, profile, player
         self.support, self.probabilities = profile.strategies[player], profile.probabilities[player]
         self.own = np.tensordot(self.probabilities, self.support, axes=1)
+        self.tried = 0  # strategies evaluated
 
     @abstractmethod
     def shares(self, strategy: Array) -> Array:
@@ -55,11 +58,23 @@ class Choice(ABC):
 
     def values(self, strategy: Array) -> Array:
         """For each round, what the strategy earns from then on, in that round's money."""
+        self.tried += 1
         return self.market.present_values(self.shares(strategy) - self.market.cost(strategy))
 
-    def best_response(self, tolerance: float, rng: np.random.Generator) -> Array:
+    def tolerance(self, given: float | None, deviation: Array | None = None) -> float:
+        """`given`, or the default for what is spent on the own strategy or on `deviation`, whichever costs more."""
+        if given is not None:
+            return given
+        market = self.market
+        spent = spending(market, self.profile, self.player)[0]
+        if deviation is not None:
+            spent = max(spent, market.discounts @ market.cost(deviation))
+        return exact_tolerance(market, most_tolerated(market, self.profile), spent)
+
+    def best_response(self, tolerance: float | None, rng: np.random.Generator) -> Array:
         """The best whole strategy found."""
-        found = [strategy for first, strategy in self.search(tolerance, rng).deviations if first == 0]
+        findings = self.search(self.tolerance(tolerance), rng)
+        found = [strategy for first, strategy in findings.deviations if first == 0]
         best = max(found, key=lambda strategy: self.values(strategy)[0])
         # The whole game's payoff is blind to late rounds, so each later stretch is improved in its own money.
         stride = lookahead(self.market, 1e-3)
@@ -72,9 +87,9 @@ class Choice(ABC):
         """`strategy`, made no worse from round `first` on."""
         return strategy
 
-    def check(self, tolerance: float, rng: np.random.Generator) -> Check:
+    def check(self, tolerance: float | None, rng: np.random.Generator) -> Check:
         """Evaluate exactly every deviation that the search finds."""
-        findings, discount = self.search(tolerance, rng), self.market.discount
+        findings, discount = self.search(self.tolerance(tolerance), rng), self.market.discount
         current = self.probabilities @ [self.values(own) for own in self.support]
         round_gains = np.zeros(len(current))
         if findings.shortfalls is not None:
@@ -91,6 +106,7 @@ class Choice(ABC):
             if len(outcomes) == 1 and round_gain >= ROUNDING and total > gain:
                 gain, best = total, deviation.applied_to(self.own)
         round_gains[round_gains < ROUNDING] = 0
+        tolerance = self.tolerance(tolerance, best if gain else None)
         return Check(
             gain=float(gain),
             player=self.player,
@@ -98,6 +114,7 @@ class Choice(ABC):
             bound=float(max(gain, discount * (findings.ceiling - current[0]))),
             evidence=findings.evidence,
             tolerance=tolerance,
+            tried=self.tried,
             round=int(round_gains.argmax()) + 1,
             round_gain=float(round_gains.max()),
             round_bound=float(round_gains.max()),
@@ -126,23 +143,23 @@ def lookahead(market: Market, precision: float) -> int:
     return max(int(np.log(precision * (1 - market.discount)) / np.log(market.discount)) + 1, 2)
 
 
-def steady_strategies(market: Market, count: int) -> list[Array]:
-    """The same effort in every round but the last, at levels closest where they are low. They find thresholds."""
-    working = (np.arange(market.horizon) < market.horizon - 1)[:, None]
-    levels = market.affordable_effort[0] * (np.arange(1, count + 1) / count) ** 2
-    return [working * level * market.mean_direction for level in levels]
-
-
 def openings(market: Market, profile: MixedProfile, player: int, rng: np.random.Generator) -> list[Array]:
-    """Strategies to search from: give up, outbid a rival, work flat out, or specialise."""
+    """Strategies to search from: give up, outbid a rival, work flat out, specialise, or drop some tastes."""
     own, flat_out = profile.mean[player], market.affordable_effort[:, None]
-    rivals = np.unique(np.delete(profile.mean, player, axis=0), axis=0) if market.producers < 8 else own[None]
-    directions = [market.mean_direction]
-    if len(market.users) > 1:
-        directions += list(market.users[np.argsort(-market.weights, kind="stable")[:3]])
+    directions = [market.mean_direction, *market.distinct.users[:3]][: 4 if len(market.distinct.users) > 1 else 1]
+    efforts = np.linalg.norm(own, axis=1, keepdims=True)
     return [
         np.zeros_like(own),
-        *(rival + 0.01 * flat_out * market.mean_direction for rival in rivals),
+        *(rival + 0.01 * flat_out * market.mean_direction for rival in rival_plans(profile, player)),
         *(level * flat_out * direction for direction in directions for level in (0.15, 0.5)),
         0.5 * flat_out * rng.random(own.shape),
+        *(efforts * direction for direction in group_directions(market)[1:] if efforts.any()),
+    ]
+
+
+def rival_plans(profile: MixedProfile, player: int) -> list[Array]:
+    """The rivals' distinct strategies, or their means if they mix; of many, a selection from least to most effort."""
+    plans = sorted(np.unique(np.delete(profile.mean, player, axis=0), axis=0), key=np.sum)
+    return [
+        plans[place] for place in np.unique(np.linspace(0, len(plans) - 1, min(len(plans), MOST_RIVALS)).astype(int))
     ]

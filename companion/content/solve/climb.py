@@ -43,6 +43,7 @@ class SmoothChoice(Choice):
 
         def loss(point: Array) -> tuple[float, Array]:
             nonlocal best
+            self.tried += 1
             strategy[free] = content = point.reshape(units.shape) / units @ basis
             shares, benefits = self.slope(strategy, slice(first, last))
             efforts = np.clip(np.linalg.norm(content, axis=1, keepdims=True), 0, 1e50 ** (1 / market.cost_exponent))

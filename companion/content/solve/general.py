@@ -6,13 +6,14 @@ import numpy as np
 
 from companion.content.play.engine import Engine
 from companion.content.play.exp3 import Exp3Engine
-from companion.content.solve.choice import Deviation, Findings, steady_strategies
+from companion.content.solve.choice import Deviation, Findings, rival_plans
 from companion.content.solve.climb import SmoothChoice
+from companion.content.solve.jumps import JumpSearch, plan_budget
+from companion.content.solve.plans import Catalogue
 from companion.estimate import Array
 from companion.nash import MixedProfile
 
 NUDGE = 1e-7
-POKING_SECONDS = 1.0
 
 
 class GeneralChoice(SmoothChoice):
@@ -31,10 +32,10 @@ class GeneralChoice(SmoothChoice):
         return self.draws
 
     def shares(self, strategy: Array) -> Array:
-        parts = [
-            chance * self.engine.expect(drawn)[0][:, self.player] for chance, drawn in self.against_rivals(strategy)
-        ]
-        return np.sum(parts, axis=0)
+        shares = np.zeros(len(strategy))
+        for chance, drawn in self.against_rivals(strategy):
+            shares += chance * self.engine.expected_shares(drawn)[:, self.player]
+        return shares
 
     def slope(self, strategy: Array, rounds: slice) -> tuple[Array, Array]:
         shares, benefits = self.shares(strategy)[rounds], np.zeros_like(strategy[rounds])
@@ -46,26 +47,14 @@ class GeneralChoice(SmoothChoice):
         return shares, benefits
 
     def search(self, tolerance: float, rng: np.random.Generator) -> Findings:
-        market, nothing = self.market, np.zeros_like(self.own)
-        found = super().search(tolerance, rng).deviations
-        found += [Deviation(0, strategy) for strategy in steady_strategies(market, 40)]
-        best = max((each.strategy for each in found if each.first == 0), key=lambda strategy: self.values(strategy)[0])
-        quits = [Deviation(first, nothing) for first in range(market.horizon)]
-        return Findings([*found, *quits, Deviation(0, self._poke(best))])
-
-    def _poke(self, strategy: Array) -> Array:
-        """Compass search with ever smaller steps: scale the whole strategy, or move one number."""
-        value, budget = self.values(strategy)[0], POKING_SECONDS / self.value_seconds
-        for step in 0.25 / 4.0 ** np.arange(13):
-            for index, sign in ((index, sign) for index in [..., *np.ndindex(strategy.shape)] for sign in (-1, 1)):
-                while budget > 0:
-                    trial = strategy.copy()
-                    trial[index] = np.maximum(trial[index] + sign * step * (strategy if index is ... else 1), 0)
-                    budget -= 1
-                    if (reached := self.values(trial)[0]) <= value + 1e-13:
-                        break
-                    strategy, value = trial, reached
-        return strategy
+        climbed = super().search(tolerance, rng).deviations
+        summit = max((each.strategy for each in climbed if each.first == 0), key=lambda plan: self.values(plan)[0])
+        catalogue = Catalogue(self.market, self.engine.algorithm, self.player)
+        jumps = JumpSearch(catalogue, self.shares, self.own, plan_budget(self.market, self.value_seconds), rng)
+        jumped = jumps.run([summit, *self.support[:8], *rival_plans(self.profile, self.player)])
+        self.tried += len(jumps.trials.tried)
+        quits = [Deviation(first, np.zeros_like(self.own)) for first in range(self.market.horizon)]
+        return Findings([*climbed, *jumped, self.climb(jumped[0]), *quits])
 
 
 class Exp3Choice(GeneralChoice):

@@ -1,13 +1,13 @@
 """One round of the dynamic programme over cumulative effort. Self-contained, so Numba's disk cache is safe."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from companion.compiling import kernel
 from companion.estimate import Array
 
 
-@njit(cache=True)
+@kernel
 def best_steps(later: Array, costs: Array) -> tuple[Array, NDArray[np.int32]]:
     """For each state i, the most that `later[j] - costs[j - i]` reaches, and the j that does.
 

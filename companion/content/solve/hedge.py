@@ -24,8 +24,8 @@ class HedgeChoice(SmoothChoice):
     """
 
     def __init__(self, engine: HedgeEngine, profile: MixedProfile, player: int) -> None:
-        super().__init__(engine.market, profile, player)
-        market, self.rates, self.exploration = engine.market, engine.rates, engine.algorithm.exploration
+        super().__init__(engine.market.distinct, profile, player)
+        market, self.rates, self.exploration = self.market, engine.rates, engine.algorithm.exploration
         draws = list(profile.replacing(player, self.own).outcomes())
         size = market.horizon * len(market.users) * len(draws)
         require.count("horizon × users × rivals' strategies, to look for deviations,", size, high=MOST_CASES)
@@ -91,7 +91,7 @@ class HedgeChoice(SmoothChoice):
 
     def search(self, tolerance: float, rng: np.random.Generator) -> Findings:
         users = self.market.users
-        if (users != users[0]).any() or not (grid := Grid(self, users[0], 0.0, tolerance / 4)).affordable:
+        if len(users) > 1 or not (grid := Grid(self, users[0], 0.0, tolerance / 4)).affordable:
             return super().search(tolerance, rng)
         grid.solve()
         deviations = [self.climb(grid.best()), self.climb(grid.best_late()), *self.repairs()]

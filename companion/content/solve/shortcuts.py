@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from companion.content.check import Check
+from companion.content.exp3 import LinEXP3
 from companion.content.play.exp3 import Exp3Engine
 from companion.content.play.full_information import CriteriaEngine, HedgeEngine
 from companion.content.punishment import PunishLinDirectionHedge, survivors
@@ -16,9 +17,10 @@ from companion.content.solve.choice import Choice
 from companion.content.solve.general import Exp3Choice
 from companion.content.solve.grid import Grid
 from companion.content.solve.hedge import HedgeChoice
-from companion.content.solve.sampled import SampledChoice
-from companion.content.solve.solver import MIXED_TOLERANCE, Solver
+from companion.content.solve.sampled import SampledChoice, SampledExp3Choice
+from companion.content.solve.solver import Solver
 from companion.content.solve.stopping import CriteriaChoice, PunishedHedgeChoice
+from companion.content.solve.tolerance import MIXED_TOLERANCE, PURE_TOLERANCE
 from companion.estimate import Array
 from companion.nash import MixedProfile, Profile, double_oracle
 
@@ -45,13 +47,13 @@ class HedgeSolver(Solver):
         if all(np.allclose(own, strategy, rtol=1e-12, atol=0) for own in profile.strategies) and certificate.certifies(
             self.market, self.engine.rates, self.engine.algorithm.exploration
         ):
-            return Check.proved(strategy, self.tolerance_for(profile))
+            return Check.proved(strategy, self.tolerance or PURE_TOLERANCE)
         return super().check(profile)
 
     def candidates(self) -> Iterator[Profile]:
         market = self.market
         yield self.candidate
-        if market.producers == 2 and (market.users == market.users[0]).all():
+        if market.producers == 2 and len(market.distinct.users) == 1:
             yield from self._mixtures()
         # Two producers face the same marginal benefits, so with curved costs no other pure equilibrium exists.
         if market.producers > 2 or market.cost_exponent == 1:
@@ -61,7 +63,7 @@ class HedgeSolver(Solver):
 
     def _mixtures(self) -> Iterator[MixedProfile]:
         """Adding the rival's cost to each payoff changes no incentive, and makes the game constant-sum."""
-        market, line = self.market, self.market.users[0]
+        market, line = self.market, self.market.distinct.users[0]
         tolerance = MIXED_TOLERANCE if self.tolerance is None else self.tolerance
         nothing = np.zeros(market.shape[1:])
         if not Grid(HedgeChoice(self.engine, MixedProfile.certain(self.candidate), 0), line, 0.0, tolerance).affordable:
@@ -78,7 +80,9 @@ class HedgeSolver(Solver):
         def respond(strategies: Array, chances: Array, precision: float) -> Array:
             return Grid(against(strategies, chances), line, 0.0, precision).solve().best().strategy
 
-        targets = tolerance / 2.0 ** np.arange(1, 6)
+        targets = tolerance / 2.0 ** np.arange(
+            1, 11
+        )  # a mixture that is nearly pure, or spends little, is held to less
         rounds = int(np.clip(20_000 / market.horizon, 20, 1500))
         for strategies, chances in double_oracle(nothing, gains, respond, targets, rounds):
             yield MixedProfile([strategies] * 2, [chances] * 2)
@@ -90,6 +94,12 @@ class Exp3Solver(Solver):
     engine: Exp3Engine
     symmetric = True
 
+    def __init__(self, engine: Exp3Engine, runs: int | None, rng: np.random.Generator, tolerance: float | None) -> None:
+        assert isinstance(engine.algorithm, LinEXP3)
+        if engine.algorithm.estimator == "linear":  # the tabular one tells repeated rows apart
+            engine = Exp3Engine(engine.market.distinct, engine.algorithm)
+        super().__init__(engine, runs, rng, tolerance)
+
     @property
     def seasons(self) -> int:
         return int(np.clip(1 / self.engine.expect_seconds, 30, 200))
@@ -98,7 +108,7 @@ class Exp3Solver(Solver):
         return Exp3Choice(self.engine, profile, player)
 
     def sampled_choice(self, profile: MixedProfile, player: int) -> SampledChoice:
-        return SampledChoice(self.engine, profile, player, self.runs, self.rng)
+        return SampledExp3Choice(self.engine, profile, player, self.runs, self.rng)
 
 
 class PunishmentSolver(Solver):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -14,13 +14,16 @@ from companion.content.solve.climb import SmoothChoice
 from companion.content.solve.general import GeneralChoice
 from companion.content.solve.sampled import SampledChoice
 from companion.estimate import Array
-from companion.nash import MixedProfile, Profile, adapt, settle, take_turns
+from companion.nash import Equilibrium, MixedProfile, NoEquilibriumFound, Profile, adapt, settle, take_turns
 from companion.progress import progress
 
-PURE_TOLERANCE = 1e-6
-MIXED_TOLERANCE = 1e-3
 LONGEST_GRADIENT_SECONDS = 20
 NOISY_STEPS = (1, *[0.5] * 5, *(1 / np.arange(2, 16)))  # close in, then average the noise away
+REFINING_STEPS = tuple(1 / np.arange(2, 8))
+SETTLED = 1e-8  # a season that moves no effort by more ends the iteration
+AMPLE_RUNS = 20_000  # with fewer, a simulated check's default tolerance widens, at most twofold
+REFINEMENTS = 3  # how often a solve may quadruple its runs
+NEAR_MISS = 3  # tolerances; a candidate that gains less may be off only by the noise in finding it
 
 Answer = TypeVar("Answer")
 
@@ -33,6 +36,9 @@ class Solver:
     def __init__(self, engine: Engine, runs: int | None, rng: np.random.Generator, tolerance: float | None) -> None:
         self.engine, self.market, self.rng, self.tolerance = engine, engine.market, rng, tolerance
         self.runs = runs or engine.runs_for(0.25)
+        self.leniency = float(np.clip(np.sqrt(AMPLE_RUNS / self.runs), 1, 2))
+        self.refinements_left = REFINEMENTS
+        self.failures: list[tuple[Profile, Check]] = []
 
     def choice(self, profile: MixedProfile, player: int) -> Choice:
         """One producer's problem, where payoffs are exact."""
@@ -67,27 +73,40 @@ class Solver:
         answers = {player: answer(player) for player in progress(sorted(set(representatives)), label)}
         return [answers[player] for player in representatives]
 
-    def tolerance_for(self, profile: MixedProfile) -> float:
-        """The caller's tolerance, or else the default for exact payoffs."""
-        if self.tolerance is not None:
-            return self.tolerance
-        return MIXED_TOLERANCE if any(len(chances) > 1 for chances in profile.probabilities) else PURE_TOLERANCE
-
     def check(self, profile: MixedProfile) -> Check:
         """Look for a producer who gains by deviating."""
-        players = len(set(self.representatives(profile)))
+        players = sorted(set(self.representatives(profile)))
 
         def check_one(player: int) -> Check:
             if self.engine.exact:
-                return self.choice(profile, player).check(self.tolerance_for(profile), self.rng)
-            return self.sampled_choice(profile, player).check(self.tolerance, players)
+                return self.choice(profile, player).check(self.tolerance, self.rng)
+            return self.sampled_choice(profile, player).check(self.tolerance, len(players), self.leniency)
 
-        return worst(self.for_each(profile, check_one, "checking producers"))
+        return worst(map(check_one, progress(players, "checking producers")))
+
+    def solve(self, candidates: Iterable[Profile]) -> Equilibrium:
+        """The first candidate that passes. A simulated near miss is refined and checked again on more runs."""
+        for candidate in candidates:
+            while not (check := self.check(MixedProfile.of(candidate))):
+                self.failures.append((candidate, check))
+                near = check.round_gain <= NEAR_MISS * check.round_tolerance
+                if self.engine.exact or not near or not self.refinements_left:
+                    break
+                self.runs, self.refinements_left = 4 * self.runs, self.refinements_left - 1
+                if not isinstance(candidate, MixedProfile) and not check.undecided:
+                    candidate = self.refined(candidate, check)
+            else:
+                return Equilibrium(candidate, check)
+        raise NoEquilibriumFound(*min(self.failures, key=lambda failure: failure[1].excess))
+
+    def refined(self, candidate: Array, check: Check) -> Array:
+        """A candidate that just failed `check`, improved with the runs now allowed."""
+        return self.stationary(candidate, steps=REFINING_STEPS)
 
     def best_response(self, profile: MixedProfile, player: int) -> Array:
         """The best strategy found for one producer."""
         if self.engine.exact:
-            return self.choice(profile, player).best_response(self.tolerance_for(profile), self.rng)
+            return self.choice(profile, player).best_response(self.tolerance, self.rng)
         return self.sampled_choice(profile, player).best_response()
 
     def benefits(self, profile: MixedProfile, player: int) -> Array:
@@ -96,7 +115,7 @@ class Solver:
         assert isinstance(choice, SmoothChoice | SampledChoice)
         return choice.benefits(choice.own)
 
-    def stationary(self, start: Array, *, alike: bool = False) -> Array:
+    def stationary(self, start: Array, *, alike: bool = False, steps: Sequence[float] = NOISY_STEPS) -> Array:
         """Iterate the first-order conditions from `start`; if `alike`, everyone copies producer 0."""
 
         def respond(profile: Array, season: int) -> Array:
@@ -105,8 +124,13 @@ class Solver:
             benefits = {player: self.benefits(mixed, player) for player in sorted(set(players))}
             return best_content(self.market, np.array([benefits[player] for player in players]))
 
-        steps = [1.0] * alike + [0.5] * self.seasons if self.engine.exact else NOISY_STEPS
-        return settle(progress(adapt(start, respond, steps), "adapting", len(steps)), 1e-8 * self.engine.exact)
+        if not self.engine.exact:
+            return settle(progress(adapt(start, respond, steps), "adapting", len(steps)), 0)
+        steps = [1.0] * alike + [0.5] * self.seasons
+        settled = settle(progress(adapt(start, respond, steps), "adapting", len(steps)), SETTLED)
+        # Half steps leave a trace of the start, which is all that a producer who should make nothing would spend.
+        response = respond(settled, 0)
+        return response if np.abs(response - settled).max() <= 10 * SETTLED else settled
 
     @property
     def seasons(self) -> int:
@@ -126,13 +150,13 @@ class Solver:
 
     def uneven_starts(self, symmetric: Array) -> Iterator[Array]:
         """Profiles from which asymmetric equilibria are found: some hold back, or each courts a different user."""
-        market = self.market
+        market = self.market.distinct
         for leaders in sorted({1, 2, 3, market.producers // 2, market.producers - 1}, reverse=True):
             if 0 < leaders < market.producers:
                 efforts = np.where(np.arange(market.producers) < leaders, 1.2, 0.2)
                 yield efforts[:, None, None] * symmetric
         if len(market.users) > 1:
-            tastes = np.resize(np.argsort(-market.weights, kind="stable"), market.producers)
+            tastes = np.resize(np.arange(len(market.users)), market.producers)
             yield np.linalg.norm(symmetric, axis=-1, keepdims=True) * market.users[tastes, None]
 
     def candidates_from(self, start: Array) -> Iterator[Profile]:
@@ -144,9 +168,11 @@ class Solver:
         # Zero content is where many algorithms have a jump, so the iteration starts clear of it.
         modest = 0.05 * self.market.affordable_effort[:, None] * self.market.mean_direction
         symmetric = self.stationary(np.tile(modest, (self.market.producers, 1, 1)), alike=True)
-        yield np.zeros_like(symmetric) if symmetric.max() < 1e-7 else symmetric
+        yield symmetric
         if self.symmetric:
             yield from map(self.stationary, self.uneven_starts(symmetric))
         else:
-            yield self.stationary(symmetric)
-        yield from self.take_turns(symmetric, 3 if self.engine.exact else 1)
+            yield np.tile(self.failures[-1][1].deviation, (self.market.producers, 1, 1))  # as when all meet one bar
+            if np.abs((uneven := self.stationary(symmetric)) - symmetric).max() > 10 * SETTLED:
+                yield uneven
+        yield from self.take_turns(symmetric, 4 if self.engine.exact else 1)

@@ -11,6 +11,7 @@ from companion.content.partial import SpotCheck
 from companion.content.play.engine import Engine
 from companion.content.solve.choice import Choice, Deviation, Findings
 from companion.content.solve.solver import Solver
+from companion.content.solve.tolerance import most_tolerated
 from companion.estimate import Array
 from companion.nash import MixedProfile, Profile
 from companion.progress import progress
@@ -144,7 +145,8 @@ class SpotSolver(Solver):
 
     def programme(self, profile: MixedProfile) -> Programme:
         """Solved once a call, to the tolerance of the first profile that needs it."""
-        self._programme = self._programme or Programme(self.engine, self.tolerance_for(profile) / 2)
+        tolerance = self.tolerance or most_tolerated(self.market, profile)
+        self._programme = self._programme or Programme(self.engine, tolerance / 2)
         return self._programme
 
     def choice(self, profile: MixedProfile, player: int) -> Choice:

@@ -1,12 +1,12 @@
 """One round of the dynamic programme over the chance of survival. Self-contained, so Numba's disk cache is safe."""
 
 import numpy as np
-from numba import njit
 
+from companion.compiling import kernel
 from companion.estimate import Array
 
 
-@njit(cache=True)
+@kernel
 def best_efforts(later: Array, kept: Array, costs: Array) -> Array:
     """For each state i, the most that `later[i * kept[j]] - costs[j]` reaches, with `later` interpolated.
 

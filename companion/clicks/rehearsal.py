@@ -1,0 +1,54 @@
+"""Plays a user's mechanism for a few made-up rounds, so that a slip in it is an error and not a wrong number."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from companion import slips
+from companion.clicks.loop import checked_arm
+from companion.clicks.market import Market
+from companion.clicks.mechanism import NOBODY, Mechanism
+from companion.estimate import Array
+from companion.inspecting import changed, snapshot
+
+SCENES = 12  # a mechanism that ignores this many sets of rates and rewards is taken to ignore all
+
+
+def rehearse(market: Market, mechanism: Mechanism) -> None:
+    """Raise ValueError on a slip, and warn if the mechanism never reacts."""
+    slips.require_sound(mechanism, next(_scenes(market, mechanism)))
+    if market.arms > 1 and market.horizon > 1:
+        slips.warn_unless_it_reacts(mechanism, _scenes(market, mechanism), market.horizon)
+
+
+def _scenes(market: Market, mechanism: Mechanism) -> Iterator[slips.Scene]:
+    rng, ones = np.random.default_rng(0), np.ones(market.arms)
+    cases = [(rng.uniform(0.3, 0.9, market.arms), market.values), (market.targets, market.values), (ones, 0 * ones)]
+    cases += [(rng.random(market.arms), rng.random(market.arms)) for _ in range(SCENES - len(cases))]
+    for rates, values in cases:
+        yield slips.Scene(
+            partial(mechanism.start_knowing, market, rates), partial(_play, market, mechanism, rates, values)
+        )
+
+
+def _play(market: Market, mechanism: Mechanism, rates: Array, values: Array, state: Any, watch: bool) -> Iterator[int]:
+    luck = np.random.default_rng(1)
+    for round in range(market.horizon):
+        draw, click_draw, reward_draw = luck.random(3).tolist()
+        arm = checked_arm(mechanism.choose(state, round, draw), market.arms)
+        if watch:
+            # Noting a decision is harmless. Counting or learning here is not, and shows when asked twice.
+            once = snapshot(state)
+            mechanism.choose(state, round, draw)
+            if changed(once, state):
+                raise ValueError(
+                    f"{mechanism.choose.__qualname__} changes the state each time it is asked; "
+                    "count and learn in update, or work from `round`"
+                )
+        if arm != NOBODY:
+            clicked = click_draw < rates[arm]
+            returned = mechanism.update(state, round, arm, clicked, float(clicked and reward_draw < values[arm]))
+            slips.require_in_place(mechanism.update, returned, state)
+        yield arm

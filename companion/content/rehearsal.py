@@ -1,0 +1,76 @@
+"""Plays a user's algorithm for a few made-up rounds, so that a slip in it is an error and not a wrong number."""
+
+import reprlib
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from companion import slips
+from companion.content.algorithm import Algorithm
+from companion.content.market import Market
+from companion.content.play.engine import by_round
+from companion.content.solve.plans import Catalogue
+from companion.estimate import Array
+from companion.inspecting import changed, snapshot
+
+ASKED_USERS = 4  # in each round, taking turns
+
+
+def rehearse(market: Market, algorithm: Algorithm) -> None:
+    """Raise ValueError on a slip, and warn if the algorithm never reacts."""
+
+    def scene(content: Array) -> slips.Scene:
+        return slips.Scene(partial(algorithm.start, market), partial(_play, market, algorithm, content))
+
+    usual = by_round(np.random.default_rng(0).uniform(0.05, 0.8, market.shape) / np.sqrt(market.dimensions))
+    tied = np.broadcast_to(usual[:, :1], usual.shape)  # for what happens only in a tie
+    for content in (usual, tied):
+        slips.require_sound(algorithm, scene(content))
+    if market.producers > 1 and market.horizon > 1:
+        slips.warn_unless_it_reacts(algorithm, map(scene, _varied(market, algorithm, usual)), market.horizon)
+
+
+def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Array]:
+    """Content that a rule may tell apart from the usual: much more or less of it, then what a search would try."""
+    yield usual
+    for first, others in [(10, 0.1), (0.01, 10), (0, 1)]:
+        yield usual * np.where(np.arange(market.producers) == 0, first, others)[:, None]
+    catalogue = Catalogue(market, algorithm, 0)
+    for plans, count in [(catalogue.steady(), 1), (catalogue.timed(), 1), (catalogue.steady(), 60), (catalogue.mixtures(), 2)]:
+        for plan in plans:
+            for scale in catalogue.scales(plan, count):
+                yield np.concatenate([scale * plan[:, None], usual[:, 1:]], axis=1)
+
+
+def _play(market: Market, algorithm: Algorithm, content: Array, state: Any, watch: bool) -> Iterator[Array]:
+    luck, kinds = np.random.default_rng(1), len(market.users)
+    for round, posts in enumerate(content):
+        users = (round * ASKED_USERS + np.arange(min(kinds, ASKED_USERS))) % kinds
+        before = snapshot(state) if watch else {}
+        answers = np.array([_ask(algorithm, state, round, user, market.producers) for user in users.tolist()])
+        if watch and changed(before, state):
+            raise ValueError(
+                f"{algorithm.choose.__qualname__} changed the state, but it is asked about users who never arrive; "
+                "learn in observe or update, and copy an array before changing it in choose"
+            )
+        asked, pick = luck.integers(len(users)), luck.random()
+        user, producer = int(users[asked]), int(np.searchsorted(answers[asked].cumsum(), pick, side="right"))
+        if producer < market.producers:
+            reward = float(market.users[user] @ posts[producer])
+            returned = algorithm.update(state, round, user, producer, answers[asked, producer], reward)
+            slips.require_in_place(algorithm.update, returned, state)
+        slips.require_in_place(algorithm.observe, algorithm.observe(state, round, posts), state)
+        yield answers
+
+
+def _ask(algorithm: Algorithm, state: Any, round: int, user: int, producers: int) -> Array:
+    answer = algorithm.choose(state, round, user)
+    chances = np.array(answer, dtype=None if isinstance(answer, np.ndarray | list | tuple) else object)
+    if chances.shape != (producers,) or chances.dtype.kind not in "biuf":
+        raise ValueError(
+            f"{algorithm.choose.__qualname__} must return one chance a producer, as an array shaped ({producers},), "
+            f"got {reprlib.repr(answer)}"
+        )
+    return chances.astype(float)

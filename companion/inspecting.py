@@ -1,0 +1,110 @@
+"""Looks inside a user's rule: what its state holds, and which numbers its settings and its code mention."""
+
+import dis
+import random
+import sys
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from numbers import Number
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+DEEPEST = 6  # levels of nesting; rules are flat, and whole libraries must stay out
+GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+Place = tuple[Any, ...]
+
+
+def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    """The arrays, numbers, texts and random generators in `value`, each with the keys that lead to it."""
+    if isinstance(value, (np.ndarray, np.generic, Number, str, *GENERATORS)):
+        yield place, value
+    elif len(place) < DEEPEST:
+        for key, member in _members(value):
+            yield from leaves(member, (*place, key))
+
+
+def _members(value: Any) -> list[tuple[Any, Any]]:
+    if isinstance(value, Mapping):
+        return list(value.items())
+    if isinstance(value, tuple):
+        return list(enumerate(value))
+    if isinstance(value, list | deque | set | frozenset):
+        return [*enumerate(value), ("length", len(value))]
+    if isinstance(value, type | ModuleType | FunctionType) or _is_market(value):
+        return []
+    if is_dataclass(value) and not hasattr(value, "__dict__"):
+        return [(field.name, getattr(value, field.name, None)) for field in fields(value)]
+    return list(getattr(value, "__dict__", {}).items())
+
+
+def _is_market(value: Any) -> bool:
+    """A market cannot change, and its numbers are not the rule's."""
+    return any(kind.__module__.startswith("companion.") and kind.__name__ == "Market" for kind in type(value).__mro__)
+
+
+def snapshot(value: Any) -> dict[Place, Any]:
+    """A record of what `value` holds now, to give to `changed` later."""
+    return {place: _frozen(leaf) for place, leaf in leaves(value)}
+
+
+def _frozen(leaf: Any) -> Any:
+    if isinstance(leaf, np.ndarray):
+        if leaf.dtype == object:
+            return repr(leaf.tolist())
+        return leaf.tobytes() if leaf.flags.writeable else None
+    if isinstance(leaf, np.random.Generator):
+        return repr(leaf.bit_generator.state)
+    if isinstance(leaf, np.random.RandomState):
+        _, key, *position = leaf.get_state()
+        return np.asarray(key).tobytes(), position
+    return leaf.getstate() if isinstance(leaf, random.Random) else repr(leaf)
+
+
+def changed(before: dict[Place, Any], value: Any) -> bool:
+    """Whether anything recorded in `before` differs in `value`. A new key is taken for a cache, and ignored."""
+    now = snapshot(value)
+    return any(now.get(place) != was for place, was in before.items())
+
+
+def mentioned(rule: object) -> list[Any]:
+    """Everything that a rule can reach without its state: its settings, and the constants and variables in its code."""
+    found: list[Any] = list(vars(rule).values()) if hasattr(rule, "__dict__") else [rule]
+    for kind in filter(_is_users, type(rule).__mro__):
+        found += [value for name, value in vars(kind).items() if not name.startswith(("__", "_abc"))]
+    read: set[FunctionType] = set()
+    for value in found:  # the list grows as functions are read
+        function = getattr(value, "__func__", value)
+        function = getattr(function, "py_func", function)  # what Numba compiled
+        if isinstance(function, FunctionType) and _is_users(function) and function not in read:
+            read.add(function)
+            found += [*(function.__defaults__ or ()), *(cell.cell_contents for cell in function.__closure__ or ())]
+            found += _loaded(function.__code__, function.__globals__)
+    return found
+
+
+def _is_users(definition: Any) -> bool:
+    package = str(definition.__module__).partition(".")[0]
+    return package not in sys.stdlib_module_names and package not in ("companion", "numba", "numpy", "scipy")
+
+
+def _loaded(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
+    for constant in code.co_consts:
+        yield from _loaded(constant, namespace) if isinstance(constant, CodeType) else [constant]
+    names = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    yield from (namespace[name] for name in names if name in namespace)
+
+
+def mentioned_arrays(rule: object, state: Any) -> Iterator[np.ndarray]:
+    """The numbers in a rule and its fresh state, alone and in the rows and tables in which they stand."""
+    values = [*mentioned(rule), state]
+    rows = [value for value in [*values, *(member for _, member in _members(state))] if isinstance(value, list | tuple)]
+    for value in [*(leaf for _, leaf in leaves(values)), *rows]:
+        try:
+            numbers = np.asarray(value)
+        except ValueError:  # a ragged list
+            continue
+        if numbers.dtype.kind in "iuf":
+            yield numbers.astype(float, copy=False)
