@@ -177,7 +177,7 @@ def play(
     rewards: Array,
     moved_clicks: Array,
 ) -> None:
-    """Fill in each run's pulls, clicks and rewards, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
+    """Fill in each run's counts, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
     rules, arms = (screen, log_odds, curve, values, horizon, uniform_fallback), len(values)
     records, trial, lives = np.empty((arms, 5)), np.empty((arms, 5)), np.empty((arms, 5))
     ladder, rates = np.empty((RUNGS + 1, arms + 1, 5)), np.empty(arms)

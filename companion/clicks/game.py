@@ -1,6 +1,5 @@
 """The game that a mechanism sets up among the arms."""
 
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -87,21 +86,21 @@ class Game:
             >>> game.regret(game.solve())
             Estimate(76.125, exact)
         """
-        solved = profile if isinstance(profile, Equilibrium) else None
-        mixed, runs = (
-            self._mixed(profile.profile if isinstance(profile, Equilibrium) else profile),
-            self._estimate_runs(runs),
-        )
+        replicates = profile.replicates if isinstance(profile, Equilibrium) else ()
+        mixed = self._mixed(profile.profile if isinstance(profile, Equilibrium) else profile)
+        runs, generator = self._estimate_runs(runs), np.random.default_rng(rng)
         if oracle := self._oracle:
             benchmark = self.market.horizon * self.market.best_utility
             return Estimate.exactly(benchmark - oracles.expectations(self.market, oracle, mixed)[1])
-        generator = np.random.default_rng(rng)
-        replays = [(self._mixed(replicate), deepcopy(generator)) for replicate in solved.replicates] if solved else []
         estimate = Estimate.of(self._sample(mixed, runs, generator).regrets(self.market))
-        shifts = [
-            self._sample(other, runs, luck).regrets(self.market).mean() - estimate.mean for other, luck in replays
-        ]
-        noise = np.sqrt(np.mean(np.square(shifts))) if shifts else 0.0
+        if not replicates:
+            return estimate
+        luck, runs = int(generator.integers(2**63)), min(runs, ESTIMATE_RUNS)  # the same luck for each, so it cancels
+        own, *others = (
+            self._sample(each, runs, luck).regrets(self.market).mean()
+            for each in [mixed, *map(self._mixed, replicates)]
+        )
+        noise = np.sqrt(np.mean((np.array(others) - own) ** 2))
         return Estimate(estimate.mean, np.hypot(estimate.stderr, noise), simulated=True)
 
     def payoff_curve(

@@ -47,15 +47,19 @@ def has_shortcut(market: Market, mechanism: Mechanism) -> bool:
     return type(mechanism) in SCREENS and market.rewards is None
 
 
+def run_cost(market: Market, mechanism: Mechanism) -> float:
+    """What one run costs, in rounds of a compiled loop."""
+    if has_shortcut(market, mechanism):
+        return 0.02 * market.horizon + 500
+    cost = market.horizon * (1 if mechanism.compiled else PLAIN_SLOWDOWN) + 1000
+    if market.rewards is not None:
+        cost += 4 * (market.horizon + loop.STRETCH * market.arms)
+    return cost
+
+
 def affordable(market: Market, mechanism: Mechanism, runs: int, rounds: float) -> float:
     """The share of `runs` that costs no more than `rounds` rounds of a compiled loop."""
-    if has_shortcut(market, mechanism):
-        cost = 0.02 * market.horizon + 500
-    else:
-        cost = market.horizon * (1 if mechanism.compiled else PLAIN_SLOWDOWN) + 1000
-        if market.rewards is not None:
-            cost += 4 * (market.horizon + loop.STRETCH * market.arms)
-    return min(1.0, rounds / (runs * cost))
+    return min(1.0, rounds / (runs * run_cost(market, mechanism)))
 
 
 def draw_rates(profile: MixedProfile, runs: int, rng: np.random.Generator) -> Array:

@@ -29,6 +29,7 @@ PRESENT = 4  # the place of the arm's own rate among them
 CLEARLY = 4  # standard errors by which a rate must lose before it is no longer tried
 REPLICATES = 8
 PRECISION = 0.01  # the noise in the regret at which the search stops; it is overstated, so results agree to 3%
+LEAST_EFFORT = 0.04  # of the budget, about a second: the noise is itself only estimated
 TRIALS = 10  # about how many runs each arm needs for one of a season's
 NEAR = 0.05  # a better rate within this distance is on the same hill
 
@@ -69,7 +70,9 @@ class Settling:
     def noise(self) -> float:
         """About how far the regret may still be off, as a share of it: the replicates' scatter and the recent drift."""
         market, profile = self.deviations.market, self.profiles[0]
-        regret, *others = (_rough_regret(market, self.clicks, profile, p) for p in (*self.profiles, self.history[-1 - LOOK_BACK]))
+        regret, *others = (
+            _rough_regret(market, self.clicks, profile, p) for p in (*self.profiles, self.history[-1 - LOOK_BACK])
+        )
         errors = np.array(others) - regret
         return float(np.sqrt(np.mean(errors[:-1] ** 2) + errors[-1] ** 2 / 4) / max(abs(regret), 1))
 
@@ -118,8 +121,12 @@ def search(deviations: Deviations, start: Array, runs: int, rng: np.random.Gener
     for season, (multiple, step) in enumerate(progress(APPROACH + SETTLING, "seasons"), 1):
         settling.respond(max(4, int(multiple * runs)), step, patience=0.1 / multiple**2)
         work += multiple * deviations.default_runs * TRIALS * len(start)
-        in_budget = sampling.affordable(deviations.market, deviations.mechanism, int(work), SOLVE_ROUNDS) == 1
-        if season >= len(APPROACH) + LOOK_BACK and (settling.noise() <= PRECISION or not in_budget):
+        spent = work * sampling.run_cost(deviations.market, deviations.mechanism) / SOLVE_ROUNDS
+        if (
+            season >= len(APPROACH) + LOOK_BACK
+            and spent >= LEAST_EFFORT
+            and (spent >= 1 or settling.noise() <= PRECISION)
+        ):
             break
     return settling.profiles
 

@@ -38,7 +38,12 @@ def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Arra
     for first, others in [(10, 0.1), (0.01, 10), (0, 1)]:
         yield usual * np.where(np.arange(market.producers) == 0, first, others)[:, None]
     catalogue = Catalogue(market, algorithm, 0)
-    for plans, count in [(catalogue.steady(), 1), (catalogue.timed(), 1), (catalogue.steady(), 60), (catalogue.mixtures(), 2)]:
+    for plans, count in [
+        (catalogue.steady(), 1),
+        (catalogue.timed(), 1),
+        (catalogue.steady(), 60),
+        (catalogue.mixtures(), 2),
+    ]:
         for plan in plans:
             for scale in catalogue.scales(plan, count):
                 yield np.concatenate([scale * plan[:, None], usual[:, 1:]], axis=1)

@@ -15,7 +15,7 @@ import numpy as np
 
 from companion import require
 from companion.estimate import Estimate
-from companion.nash import Check, MixedProfile, NoEquilibriumFound
+from companion.nash import Check, Equilibrium, MixedProfile, NoEquilibriumFound
 from companion.progress import progress
 from companion.results import tables
 
@@ -99,15 +99,17 @@ def _solve(name: str, seed: int, point: dict[str, Any]) -> dict[str, Any]:
     game = recipe.game(**point)
     try:
         found = recipe.solve(game, rng, **point) if hasattr(recipe, "solve") else game.solve(rng=rng)
-        profile, check = found.profile, found.check
     except NoEquilibriumFound as failure:
-        profile, check = failure.candidate, failure.check
+        found = Equilibrium(failure.candidate, failure.check)
+    measures = recipe.measure(game, found.profile, rng)
+    if hasattr(recipe, "measure_solved"):
+        measures |= recipe.measure_solved(game, found, rng)
     return {
         "parameters": point,
         "seed": seed,
-        "check": {field: getattr(check, field) for field in ("holds", "evidence", "gain", "bound", "tolerance")},
-        "measures": recipe.measure(game, profile, rng),
-        "profile": profile,
+        "check": {field: getattr(found.check, field) for field in ("holds", "evidence", "gain", "bound", "tolerance")},
+        "measures": measures,
+        "profile": found.profile,
     }
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from companion import clicks
 from companion.nash import Equilibrium
-from companion.results.tables.clicks_horizon import MECHANISMS, measure
+from companion.results.tables.clicks_horizon import MECHANISMS, measure, measure_solved
 
-__all__ = ["POINTS", "game", "measure", "solve"]
+__all__ = ["POINTS", "game", "measure", "measure_solved", "solve"]
 
 # The best arm's target is 1/2 at value 0.4545.
 MARKETS = [*((best, 50_000) for best in (0.2, 0.3, 0.4, 0.45, 0.5, 0.6)), (0.3, 10_000), (0.3, 200_000)]

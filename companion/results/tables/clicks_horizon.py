@@ -6,7 +6,9 @@ import numpy as np
 
 from companion import clicks
 from companion.estimate import Estimate
+from companion.nash import Equilibrium
 
+RUNS = 4000  # enough to see the rare removal of a strong arm
 MECHANISMS: dict[str, Any] = {
     "UCB": clicks.UCB,
     "ValueOracle": clicks.ValueOracle,
@@ -34,5 +36,10 @@ def game(values: str, utility: str, mechanism: str, horizon: int, arms: int = 4)
 
 
 def measure(game: clicks.Game, profile: Any, rng: np.random.Generator) -> dict[str, Estimate]:
-    """Strategic regret, on enough runs to see the rare removal of a strong arm."""
-    return {"regret": game.regret(profile, runs=4000, rng=rng)}
+    """The saved profile's strategic regret, which shows when a table is stale."""
+    return {"profile_regret": game.regret(profile, runs=RUNS, rng=rng)}
+
+
+def measure_solved(game: clicks.Game, found: Equilibrium, rng: np.random.Generator) -> dict[str, Estimate]:
+    """The equilibrium's strategic regret."""
+    return {"regret": game.regret(found, runs=RUNS, rng=rng)}

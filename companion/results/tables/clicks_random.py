@@ -3,9 +3,9 @@
 import numpy as np
 
 from companion import clicks
-from companion.results.tables.clicks_horizon import measure
+from companion.results.tables.clicks_horizon import measure, measure_solved
 
-__all__ = ["POINTS", "game", "measure"]
+__all__ = ["POINTS", "game", "measure", "measure_solved"]
 
 POINTS = [
     {"market": market, "mechanism": mechanism}
