@@ -15,11 +15,13 @@ from companion.data.ratings import RatingsWarning, read_ratings
 MOST_PRODUCERS = 200
 MOST_ROUNDS = 1_000
 USUAL_DIMENSIONS = 8
+READING_OPTIONS = ("user", "item", "rating", "time", "separator", "decimal", "encoding")
+WITHOUT = {"rating": "count each row as 1", "time": "of a user's ratings of one item, keep the last row"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """The subcommand's options."""
-    parser.add_argument("file", type=Path, metavar="FILE", help="ratings as text, up to 1 GB; may be compressed")
+    parser.add_argument("file", type=Path, metavar="FILE", help="text, JSON lines or Parquet, up to 1 GB unpacked")
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for the results")
     add = parser.add_argument_group("the market").add_argument
     add("--producers", type=int, metavar="P", required=True, help=f"how many compete, up to {MOST_PRODUCERS}")
@@ -31,11 +33,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--margin", type=float, metavar="E", default=0.01, help="how much less punishments ask for (default: 0.01)")
     add("--learning-rate", type=float, metavar="R", help="(default: 1/sqrt(T))")
     add("--seed", type=int, metavar="N", default=0, help="for the embedding, searches and simulations (default: 0)")
-    add = parser.add_argument_group("where the file is ambiguous").add_argument
-    for role in ("user", "item", "rating"):
+    ambiguous = parser.add_argument_group("where the file is ambiguous")
+    for role in ("user", "item", "rating", "time"):
+        add = ambiguous.add_mutually_exclusive_group().add_argument
         add(f"--{role}", type=column, metavar="COLUMN", help=f"the {role}s' column, by name or by number from 1")
+        if role in WITHOUT:
+            add(f"--no-{role}", dest=role, action="store_const", const=False, help=WITHOUT[role])
+    add = ambiguous.add_argument
+    add("--separator", metavar="MARK", help="what stands between cells, such as ';', tab or space")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the ratings' decimal mark, '.' or ','")
-    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or cp1252; such as cp1251")
 
 
 def column(text: str) -> str | int:
@@ -64,8 +71,7 @@ def run(options: Namespace) -> None:
     report.require_room(options.out)
 
     with warnings.catch_warnings(record=True, action="always", category=RatingsWarning) as notes:
-        reading = {name: getattr(options, name) for name in ("user", "item", "rating", "decimal", "encoding")}
-        ratings = read_ratings(options.file, **reading)
+        ratings = read_ratings(options.file, **{name: getattr(options, name) for name in READING_OPTIONS})
         users, items = ratings["user"].nunique(), ratings["item"].nunique()
         embedding = embed(ratings, options.dimensions or min(USUAL_DIMENSIONS, users, items), seed)
     market = replace(market, users=embedding.users, weights=np.ones(len(embedding.users)))
@@ -75,6 +81,7 @@ def run(options: Namespace) -> None:
     lines = [
         f"{len(ratings):,} ratings by {users:,} users of {items:,} items",
         f"Columns: {ratings.attrs['columns']}",
+        report.scale(ratings["rating"]),
         f"Embedding: {len(market.users):,} users in {market.dimensions} topics, "
         f"which explain {embedding.explained:.0%} of the sum of squares",
         f"Market: {market.producers} producers, cost exponent {market.cost_exponent:g}, discount {market.discount:g}",

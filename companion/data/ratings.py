@@ -2,37 +2,27 @@
 
 from __future__ import annotations
 
-import math
-import re
+import unicodedata
 import warnings
-from array import array
-from collections.abc import Iterator
-from itertools import islice
 from os import PathLike
 from pathlib import Path
-from sys import intern
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from companion import require
-from companion.data.columns import ROLES, Column, Layout, find_layout
-from companion.data.text import SAMPLE_LINES, Line, read_text
+from companion.data.cells import Cells
+from companion.data.columns import Column, Layout, find_layout
+from companion.data.formats import Source, open_source
+from companion.data.rows import PAIR, doubts, leave_out, superseded
+from companion.data.values import NUMBERS, read_numbers
 from companion.progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MISSING = re.compile(r"|nan|n/?a|null|none|\\n|[-–—?.]|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
-# Ids that were probably not typed: 1.23E+12, 12.0, 1,234, NULL, or the rows between two stray quotation marks.
-DAMAGED = re.compile(
-    rf"\d(\.\d+)?e[-+]\d+|\d+\.0+|\d{{1,3}}([.,\s]\d{{3}})+|{MISSING.pattern}|.*\n.*", re.I | re.DOTALL
-)
-# For each decimal mark, the numbers written with it. Thousands may be grouped by the other mark or by spaces.
-NUMBERS = {
-    mark: re.compile(rf"[-+]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}\s']\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
-    for mark, other in (".,", ",.")
-}
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}  # for those that are hard to type in a shell
+LONGEST_SEPARATOR = 4  # bytes; DuckDB's limit
 
 
 class RatingsWarning(UserWarning):
@@ -45,111 +35,105 @@ def read_ratings(
     user: Column = None,
     item: Column = None,
     rating: Column = None,
+    time: Column = None,
+    separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """A table with columns `user`, `item` (both text, as typed) and `rating`; `attrs["columns"]` says whence.
+    """Read a file of ratings, or a log of who chose what, in which each row counts as 1.
 
-    Rows with a missing id, a missing or negative rating, or a user and item that come again later are left out,
+    Rows with a missing id, a missing or negative rating, or a rating that its user later replaced are left out,
     each kind with a `RatingsWarning` that gives the count and the first example.
 
     Args:
-        path: Delimited text of at most 1 GB, which may be packed as .gz, .bz2, .xz or .zip.
+        path: Delimited text, JSON lines or Parquet of at most 1 GB, which may be packed as .gz, .bz2, .xz or .zip.
         user: The users' column, by name or by number from 1. Needed only where the file is ambiguous.
         item: The same for the items.
-        rating: The same for the ratings.
+        rating: The same for the ratings, or False to count each row as 1.
+        time: The same for the times, which decide a user's latest rating of an item, or False to go by the last row.
+        separator: What stands between cells, such as ";", "tab" or "space", where the guess is wrong.
         decimal: "." or ",", where the ratings could be read either way.
-        encoding: The file's encoding, where the guess is wrong.
+        encoding: The file's encoding, if it is not UTF-8, UTF-16 or cp1252.
+
+    Returns:
+        A table with the columns `user`, `item` (both text, as typed) and `rating`. Its `attrs["columns"]` says which
+        of the file's columns were used.
+
+    Example::
+
+        ratings = read_ratings("orders.csv", user="buyer", item="sku", rating=False)
     """
     if decimal is not None:
         require.one_of("decimal", decimal, list(NUMBERS))
+    if separator is not None:
+        separator = _separator(separator)
+    chosen = {"user": user, "item": item, "rating": rating, "time": time}
     try:
-        text = read_text(Path(path).expanduser(), encoding)
-        sample = list(islice(text.rows(), SAMPLE_LINES))
-        layout = find_layout(sample, [user, item, rating])
-        rows = islice(text.rows(), layout.titles + bool(layout.header), None)
-        table = _collect(progress(rows, "reading", text.content.count(b"\n") or None), layout)
-        table["value"] = _numbers(table, decimal, text.separator)
-        table, notes = _usable(table)
+        with open_source(Path(path).expanduser(), separator, encoding) as source:
+            layout = find_layout(source.cells.rows(), chosen, source.cells.header)
+            notes = [*layout.notes, *source.notes]
+            table = _usable_rows(source, layout, decimal, notes)
         if table.empty:
             raise ValueError("; ".join(["it holds no usable ratings", *notes]))
     except ValueError as error:
         raise ValueError(f"cannot read {path}: {error}") from None
-    if layout.titles:
-        line, cells = sample[0]
-        notes.insert(0, f"rows above the table: {layout.titles} left out; the first is line {line}: {cells!r:.80}")
-    if encoding is None and not text.encoding.startswith("utf"):
-        notes.append(f"the encoding looks like {text.encoding}; if ids look wrong, give it with --encoding (encoding=)")
-    for note in notes:
+    if "rating" not in table and rating is None:
+        notes.append(f"no rating column, so each row counts as 1, and repeats add up; {layout}")
+    for note in [*notes, *doubts(table)]:
         warnings.warn(note, RatingsWarning, stacklevel=2)
-    ratings = table[["user", "item", "value"]].rename(columns={"value": "rating"}).reset_index(drop=True)
-    ratings.attrs["columns"] = str(layout)
+    ratings = table[PAIR].astype(str).assign(rating=table["value"]).reset_index(drop=True)
+    ratings.attrs["columns"] = str(layout) + ("" if "rating" in table else "; each row counts as 1")
     return ratings
 
 
-def _collect(rows: Iterator[Line], layout: Layout) -> pd.DataFrame:
-    """The three columns as text, indexed by line."""
+def _separator(given: object) -> str:
+    separator = SEPARATOR_NAMES.get(given, given) if isinstance(given, str) else ""
+    if not 0 < len(separator.encode()) <= LONGEST_SEPARATOR or set(separator) & set('"\r\n\0'):
+        require.refuse("separator", given, "'tab', 'space' or a few characters, with no quotation mark or line end")
+    return separator
+
+
+def _usable_rows(source: Source, layout: Layout, decimal: str | None, notes: list[str]) -> pd.DataFrame:
+    """One row for each user and item, with its `value`. What is left out is added to `notes`."""
     import pandas as pd
 
-    lines, users, items, ratings = array("q"), [], [], []
-    (user, item, rating), widths, needed = layout.positions, layout.widths, max(layout.positions) + 1
-    for line, cells in rows:
-        if len(cells) < needed:
-            cells += [""] * needed
-        elif len(cells) not in widths and (len(cells) < widths.start or "".join(cells[widths[-1] :]).strip()):
-            # The cells may have shifted, which would put a time or half a number where the rating belongs.
-            raise ValueError(f"line {line} has {len(cells)} cells where the table has {widths.start}: {cells!r:.80}")
-        lines.append(line)
-        users.append(intern(cells[user].strip()))
-        items.append(intern(cells[item].strip()))
-        ratings.append(intern(cells[rating].strip()))
-    return pd.DataFrame({"user": users, "item": items, "rating": ratings}, index=np.asarray(lines), dtype=str)
+    cells, inside = source.cells, _rows_of_the_table(source.cells, layout)
+    lines = pd.Index(cells.lines[inside], name="row" if cells.header else "line")
+    columns = {role: _tidy(cells.column(at)[inside]) for role, at in progress(layout.positions.items(), "reading")}
+    table = pd.DataFrame(columns, lines)
+    if layout.header:
+        user, item = (layout.header[layout.positions[role]] for role in PAIR)
+        table = leave_out(table, (table["user"] == user) & (table["item"] == item), "repeated headers", notes)
+    table = table.assign(value=read_numbers(table, decimal, source.separator) if "rating" in table else 1.0)
+    table = leave_out(table, (table["user"] == "") | (table["item"] == ""), "rows with a missing user or item", notes)
+    if "rating" not in table:
+        return table.assign(value=table.groupby(PAIR, observed=True)["value"].transform("sum")).drop_duplicates(PAIR)
+    table = leave_out(table, table["value"].isna(), "missing ratings", notes)
+    table = leave_out(table, table["value"] < 0, "negative ratings", notes)
+    if (repeats := table[table.duplicated(PAIR, keep=False)]).empty:
+        return table
+    times = [pd.Series(cells.column(at)[inside], lines, object) for at in layout.times]
+    replaced = table.index.to_series().isin(superseded(repeats, times))
+    rule = "a user's latest rating of an item counts" if times else "with no time, the last row counts"
+    return leave_out(table, replaced, f"duplicates ({rule})", notes)
 
 
-def _numbers(table: pd.DataFrame, decimal: str | None, separator: str) -> pd.Series:
-    """The ratings under the one decimal mark that suits them all, with NaN for those that are missing."""
-    cells = [cell for cell in table["rating"].unique() if not MISSING.fullmatch(cell)]
-    if decimal is None and separator == "," and not any("," in cell for cell in cells):
-        decimal = "."
-    readings = [{cell: _number(cell, mark) for cell in cells} for mark in decimal or NUMBERS]
-    unread = [[cell for cell in cells if not math.isfinite(reading[cell])] for reading in readings]
-    if all(unread):
-        bad = table["rating"].isin(min(unread, key=len))
-        raise ValueError(f"ratings that are not numbers like the rest: {bad.sum():,}; {_first(table, bad)}")
-    reading, *others = (reading for reading, bad in zip(readings, unread, strict=True) if not bad)
-    if others and (unclear := [cell for cell in cells if reading[cell] != others[0][cell]]):
-        example = _first(table, table["rating"].isin(unclear))
-        raise ValueError(
-            f"a mark in the ratings may stand for decimals or for thousands; {example}; "
-            "give the decimal mark with --decimal (decimal= in Python)"
-        )
-    return table["rating"].map(reading).astype(float)
+def _rows_of_the_table(cells: Cells, layout: Layout) -> np.ndarray:
+    """Marks the rows that are below the header and not blank."""
+    inside = (cells.lines > layout.last_line_above) & (cells.filled > 0)
+    # In a row of the wrong width the cells may have shifted, which would put a time where the rating belongs.
+    # A row that ends before the columns in use is merely incomplete.
+    short = (cells.widths > max(layout.positions.values())) & (cells.widths < layout.widths.start)
+    if (shifted := inside & (short | (cells.filled >= layout.widths.stop))).any():
+        [(line, row)] = cells.rows(int(shifted.argmax()), 1)
+        raise ValueError(f"line {line} has {len(row)} cells where the table has {layout.widths.start}: {row!r:.80}")
+    return inside
 
 
-def _number(cell: str, mark: str) -> float:
-    if not NUMBERS[mark].fullmatch(cell):
-        return math.nan
-    return float(re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", "."))
+def _tidy(cells: np.ndarray) -> pd.Categorical:
+    """Cells without the spaces around them. Each distinct one is stored once, which saves time and memory."""
+    import pandas as pd
 
-
-def _usable(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    notes = []
-    for kind, find in (
-        ("rows with a missing user or item", lambda rows: (rows["user"] == "") | (rows["item"] == "")),
-        ("missing ratings", lambda rows: rows["value"].isna()),
-        ("negative ratings", lambda rows: rows["value"] < 0),
-        ("duplicates (a user's last rating of an item counts)", lambda rows: rows.duplicated(["user", "item"], "last")),
-    ):
-        if (bad := find(table)).any():
-            notes.append(f"{kind}: {bad.sum():,} left out; {_first(table, bad)}")
-            table = table[~bad]
-    for name in ("user", "item"):
-        if damaged := list(filter(DAMAGED.fullmatch, table[name].unique().tolist())):
-            example = _first(table, table[name].isin(damaged))
-            notes.append(f"{name} ids that look reformatted, missing or misquoted: {len(damaged):,} kept; {example}")
-    return table, notes
-
-
-def _first(table: pd.DataFrame, bad: pd.Series) -> str:
-    line = bad.idxmax()
-    return f"the first is line {line}: " + ", ".join(f"{name} {table.at[line, name]!r:.40}" for name in ROLES)
+    codes, distinct = pd.factorize(cells)
+    # An accent can be stored in two ways, which look alike and would make two ids of one.
+    return pd.Categorical([unicodedata.normalize("NFC", cell.strip()) for cell in distinct])[codes]

@@ -27,6 +27,13 @@ def require_room(folder: Path) -> None:
         raise ValueError(f"{folder / taken[0]} already exists; choose another --out or remove the old results")
 
 
+def scale(ratings: pd.Series) -> str:
+    """The ratings' range and their zeros, which show a wrong column or a 0 that stands for "not rated"."""
+    zeros = (ratings == 0).sum()
+    meaning = " (a zero counts as unrated)" if zeros else ""
+    return f"Ratings: from {ratings.min():,.10g} to {ratings.max():,.10g}; zeros: {zeros:,}{meaning}"
+
+
 def summary(welfare: pd.DataFrame, criteria: content.Criteria) -> list[str]:
     """The table of platforms, and how good the criteria are."""
     lines = ["", f"Welfare, averaged over rounds 1 to {criteria.market.horizon - 1}:"]

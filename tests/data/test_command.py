@@ -35,6 +35,8 @@ def test_the_results(run, tmp_path, capsys):
     printed, out = capsys.readouterr(), tmp_path / "new" / "out"
     assert {path.name for path in out.iterdir()} == set(report.FILES)
     assert "6 ratings by 6 users of 2 items" in printed.out
+    for summary in (printed.out, (out / "summary.txt").read_text(encoding="utf-8")):
+        assert "Ratings: from 0 to 5; zeros: 1 (a zero counts as unrated)" in summary
     welfare = 0.99 * 0.9**0.25 * (0.6**1.25 + 0.4**1.25)
     assert re.search(rf"PunishUserUtility +{welfare:.4f} +equilibrium, proved", printed.out)
     for report_of_warnings in (printed.err, (out / "summary.txt").read_text(encoding="utf-8")):
@@ -51,6 +53,12 @@ def test_the_results(run, tmp_path, capsys):
     with zipfile.ZipFile(out / "results.xlsx") as book:
         sheet = book.read("xl/worksheets/sheet3.xml").decode()
     assert re.findall(r't="inlineStr"><is><t>(.*?)</t>', sheet)[2:] == ["007", "=1+1", "-3", "Zoë", "quiet", "12"]
+
+
+def test_a_log_with_a_separator_of_its_own(run, tmp_path, capsys):
+    (tmp_path / "log.txt").write_text("user item price\na x 9\na x 9\nb y 7\n")
+    assert run("--separator=space", "--no-rating", "--no-time", file="log.txt") == 0
+    assert "item = 'item'; each row counts as 1\nRatings: from 1 to 2; zeros: 0\n" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import lzma
+import re
 import unicodedata
 import zipfile
 
@@ -16,15 +17,6 @@ pytestmark = pytest.mark.filterwarnings("error::companion.data.RatingsWarning")
 ROWS = [["007", "10", 4.5], ["007", "2X", 0.0], ["7", "10", 3.0], ["12", "030", 1.0]]
 BODY = "007,10,4.5,978300760\n007,2X,0,978300761\n7,10,3,978300762\n12,030,1,978300763\n"
 CLEAN = "userId,movieId,rating,timestamp\n" + BODY
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="ratings.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_ratings(tmp_path / name, **options).to_numpy().tolist()
-
-    return read
 
 
 def rebuilt(change, separator=","):
@@ -88,12 +80,12 @@ def test_the_size_limit_counts_unpacked_bytes(read, monkeypatch):
             read(content, name)
 
 
-ids = st.text("abcé中0 ,;\"'=", min_size=1, max_size=6).map(lambda text: f"i{text}d")
+ids = st.text("abcé中0 ,;|\t\\\"'=", min_size=1, max_size=6).map(lambda text: f"i{text}d")
 
 
 @given(
     st.dictionaries(st.tuples(ids, ids), st.integers(0, 40), min_size=1, max_size=8),
-    st.sampled_from(",;\t"),
+    st.sampled_from(",;|\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
 def test_what_a_csv_writer_wrote_comes_back(tmp_path_factory, ratings, separator, quoting):
@@ -134,7 +126,19 @@ def test_accents(read):
     expected = [["Zoë", "Les Misérables", 3]]
     assert read(unicodedata.normalize("NFD", content)) == read(content.encode("cp1252"), encoding="cp1252") == expected
     with pytest.warns(RatingsWarning, match="the encoding looks like"):
-        read(content.encode("cp1252"))
+        assert read(content.encode("cp1252")) == expected
+    assert read("user,item,rating\nИван,a,1\n".encode("cp1251"), encoding="cp1251") == [["Иван", "a", 1]]
+
+
+@given(st.lists(st.sampled_from(["Muñoz", "Åsa", "ß", "×", "™", "Иван", "▲▼", "中", "aB3_$#"]), min_size=1, max_size=9))
+def test_ids_survive_decoding(names):
+    content = "".join(f"{name},{item},4\n" for item, name in enumerate(names))
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert text.decode(content.encode(encoding), None) == (content.encode(), [])
+    western = content.encode("cp1252", "replace")
+    decoded, notes = text.decode(western, None)
+    assert decoded.decode() == western.decode("cp1252")
+    assert bool(notes) != western.isascii()
 
 
 @pytest.mark.parametrize(
@@ -144,13 +148,16 @@ def test_accents(read):
         (CLEAN + "8,1,-1,1\n", "negative ratings: 1 left out; the first is line 6: .* rating '-1'"),
         (CLEAN + "Total,,8.5,\n", "missing user or item: 1 left out; the first is line 6: user 'Total'"),
         ("7,10,5,978300700\n" + BODY, "duplicates .*: 1 left out; the first is line 1: .* rating '5'"),
+        (CLEAN + CLEAN.splitlines()[0], "repeated headers: 1 left out; the first is line 6"),
+        (CLEAN + '8,1,,"a\n\nb"\n\n,1,1,1\n', "missing user or item: 1 left out; the first is line 10"),
         ("Report,,,\n,,,\n" + CLEAN, "above the table: 1 left out; the first is line 1"),
         ("# Exported today\n# by us\n" + BODY.replace(",", "\t"), "above the table: 2 left out"),
     ],
 )
 def test_rows_left_out_are_counted(read, content, message):
-    with pytest.warns(RatingsWarning, match=message):
+    with pytest.warns(RatingsWarning) as notes:
         assert read(content) == ROWS
+    assert any(re.search(message, str(note.message)) for note in notes)
 
 
 @pytest.mark.parametrize("damaged", ["1.23E+12", "12.0", "NULL"])
@@ -165,7 +172,18 @@ def test_damaged_ids_are_kept_and_reported(read, damaged):
         ("", {}, "empty"),
         (b"PK\x03\x04\x00\x00\xff\x9c" * 9, {}, "not plain text"),
         ("user,item,rating\n", {}, "no usable ratings"),
-        ("user,item\n1,2\n", {}, "needs columns for user, item and rating"),
+        ("1 2 3\n4 5 6\n", {}, "give the separator with --separator"),
+        (CLEAN, {"separator": ""}, "separator must be"),
+        (CLEAN, {"separator": '"'}, "separator must be"),
+        (CLEAN, {"separator": 9}, "separator must be"),
+        (CLEAN, {"user": False}, "the user column must be"),
+        (CLEAN, {"time": "rating"}, "different columns"),
+        (CLEAN + "8,1,1" + ",1" * 5000, {}, "more than 4,096 cells"),
+        (CLEAN + '8,"Lucky" Jo,4,1\n', {}, "quotation mark .* line 6"),
+        (CLEAN + '8,1,4,"1\n9,1,1,1\n', {}, "line 6 has an unclosed quotation mark"),
+        ('"' + BODY, {}, "quotation mark"),
+        ('{"user": 1, "item": 2}\n{"user": 1,\n', {}, "not valid JSON"),
+        (b"PAR1 cut short PAR1", {}, "not valid Parquet"),
         ('"user;""item"";""rating"""\r"1;""2"";""3"""\r', {}, "do not quote a row as a whole"),
         (CLEAN + "8,1,about 4,1\n", {}, "not numbers like the rest: 1; the first is line 6"),
         (CLEAN + "8,1,1e999,1\n", {}, "not numbers like the rest"),
