@@ -1,6 +1,7 @@
 """The package works outside the checkout, and brings none of the book's tools with it."""
 
 import os
+import shutil
 import subprocess
 import venv
 from pathlib import Path
@@ -37,4 +38,5 @@ def test_a_wheel_and_a_git_address_both_install(tmp_path):
         run("pip", "install", "--no-compile", source)
         run("python", "-c", USE)
         run("companion", "--help")
-        run("pip", "uninstall", "--yes", "companion")
+        run("pip", "uninstall", "--yes", "creators-and-the-algorithm")
+        assert not shutil.which("companion", path=scripts)
