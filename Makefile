@@ -1,11 +1,12 @@
 # Each target makes the environment that it needs. Choose the interpreter with `make book PYTHON=python3.12`.
-PYTHON ?= python3
+PYTHON ?=
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 STRICT := --all --warningiserror --nitpick --keep-going
 
-.PHONY: book test faults lint results benchmarks pdf
+.PHONY: book test faults lint results benchmarks pdf pins always
+.PRECIOUS: $(VENV)/pyvenv.cfg
 
 book: $(VENV)/.pinned
 	$(BIN)/jupyter-book build . $(STRICT)
@@ -32,11 +33,21 @@ benchmarks: $(VENV)/.extra-benchmark
 pdf: $(VENV)/.pinned
 	LATEXMKOPTS="-silent -halt-on-error -Werror" $(BIN)/jupyter-book build . $(STRICT) --builder pdflatex
 
-$(VENV)/.pinned: requirements.txt pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(INSTALL) -r requirements.txt -e .
+# Needs uv. It keeps each pin that pyproject.toml still allows.
+pins:
+	uv pip compile pyproject.toml --extra book --universal --python-version 3.11 \
+		--quiet --no-header --no-annotate --output-file requirements.txt
+
+# Checked on every run. The file changes only when the environment is made anew.
+$(VENV)/pyvenv.cfg: always
+	@sh .ci/environment "$(VENV)" "$(PYTHON)"
+
+# A distribution named `companion` would claim the same import and command, so it goes first.
+$(VENV)/.pinned: $(VENV)/pyvenv.cfg requirements.txt pyproject.toml
+	$(PIP) --quiet uninstall --yes companion
+	$(PIP) install -r requirements.txt -e .
 	touch $@
 
 $(VENV)/.extra-%: $(VENV)/.pinned
-	$(INSTALL) -c requirements.txt -e ".[$*]"
+	$(PIP) install -c requirements.txt -e ".[$*]"
 	touch $@
