@@ -19,8 +19,8 @@ USUAL_NAMES = {
     "rating": re.compile(r"(book|movie)?ratings?|score|stars|overall|weight|plays|playcount|count"),
     "time": re.compile(r"(date)?time(stamp)?|date|ts"),
 }
-ID_NAME = re.compile(r"|unnamed\d+|index|.*id")  # of a column that cannot be the rating, though it holds numbers
-TIME_NAME = re.compile(r".*(time|date|day|when|epoch|created|updated|modified).*|.*(at|on|ts)|t")
+ID_NAME = re.compile(r"|unnamed\d+|index|.*id")  # of a column that is no rating or time, though it holds numbers
+TIME_NAME = re.compile(r".*(time|date|day|when|created|updated).*|.*(at|on)")
 AMAZON_REVIEWER = re.compile(r"A[0-9A-Z]{10,20}")
 NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
 STARTS_AS_NUMBER = re.compile(r"[-+]?[.,]?\d.*")
@@ -164,14 +164,14 @@ class Sample:
             return []
         item_first = self._mostly(AMAZON_REVIEWER, 1) and not self._mostly(AMAZON_REVIEWER, 0)
         ids = ["item", "user"] if item_first else ["user", "item"]
-        return ids if self._mostly(TIME, 2) or self._mostly(LONG_NUMBER, 2) else [*ids, "rating"]
+        return ids if self._holds_times(2) or self._mostly(LONG_NUMBER, 2) else [*ids, "rating"]
 
     def _holds_times(self, at: int) -> bool:
         if self._named(USUAL_NAMES["time"], at) or self._mostly(WRITTEN_TIME, at):
             return True
-        if self._named(TIME_NAME, at):
-            return self._mostly(TIME, at) or self._mostly(DAY_NUMBER, at)
-        return not self.header and self._mostly(TIME, at)
+        if self._mostly(DAY_NUMBER, at):  # too like a count to overrule a header
+            return not self.header or self._named(TIME_NAME, at)
+        return self._mostly(TIME, at) and not self._named(ID_NAME, at)
 
     def _named(self, pattern: re.Pattern[str], at: int) -> bool:
         return bool(self.header and pattern.fullmatch(_plain(self.header[at])))

@@ -102,6 +102,8 @@ def _read(database: DuckDBPyConnection, table: str, path: Path, separator: str, 
 
 def _first_lines(database: DuckDBPyConnection, table: str, columns: list[str], lines: np.ndarray) -> np.ndarray:
     """Where each row starts. Every one of `lines` must belong to a row."""
+    if database.execute(f"SELECT count(*) FROM {table}").fetchall() == [(len(lines),)]:
+        return lines
     breaks = rf"len(regexp_extract_all(concat_ws('|', {', '.join(columns)}), '\n+'))"
     spans = database.execute(f"SELECT 1 + {breaks} AS span FROM {table}").fetchnumpy()["span"]
     starts = np.cumsum(spans) - spans

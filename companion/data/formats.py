@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -43,9 +45,12 @@ def open_source(path: Path, separator: str | None, encoding: str | None) -> Iter
     import duckdb
 
     with TemporaryDirectory() as folder:
-        # One thread is nearly as fast here as many. Nothing is fetched, and nothing spills into the user's folder.
-        settings = {"threads": 1, "autoinstall_known_extensions": False, "temp_directory": folder}
-        with duckdb.connect(config=settings) as database:  # type: ignore[arg-type]
+        # Rows are read in order, by one thread. Nothing is fetched, and nothing spills into the user's folder.
+        settings: dict[str, Any] = {"threads": 1, "autoinstall_known_extensions": False, "temp_directory": folder}
+        with duckdb.connect(config=settings) as database:
+            # Only DuckDB knows how far a query has got. Its bar waits two seconds, but goes to standard output.
+            if sys.stdout.isatty() and not os.environ.get("TQDM_DISABLE"):
+                database.execute("SET enable_progress_bar = true")
             try:
                 yield _load(database, Path(folder, "content"), unpack(path), separator, encoding)
             except duckdb.OutOfMemoryException:

@@ -37,6 +37,7 @@ def written(day, style):
         ("", "{},{}"),
         ("user,item\n", "{},{}"),
         ("", "{},{},view"),
+        ("", "{},{},45292"),
         ("timestamp,visitorid,event,itemid,transactionid\n", "1433221332117,{},view,{},17"),
         (",user,item,bought_at\n", "0,{},{},45292"),
         *[("", f"{{}};{{}};{written(0, style)}") for style in STYLES + UNITS],
@@ -81,7 +82,7 @@ def test_a_time_is_never_an_id_or_a_rating_in_silence(read, style):
         read("score;user;item\n" + content)
 
 
-@pytest.mark.parametrize("date", ["2024", "45292", "202401"])
+@pytest.mark.parametrize("date", ["2024", "240131", "202401"])
 def test_ratings_as_big_as_years_are_doubted(read, date):
     with pytest.warns(RatingsWarning, match=f"no rating is below {date}"):
         read(f"1,2,{date}\n")
@@ -110,7 +111,8 @@ def test_the_latest_rating_counts_in_any_order(tmp_path_factory, days, style, he
     ("names", "later", "earlier"),
     [
         ("timestamp", "10", "9"),
-        ("timestamp", "1000000000", "999999999"),
+        ("rated_on", "45293", "45292"),
+        ("Zeitpunkt", "1000000000", "999999999"),
         ("time", "2024-01-01T23:00:00-05:00", "2024-01-02T01:00:00Z"),
         ("date", "2024-01-01", ""),
         ("date", "2024-01-01", "n/a"),
