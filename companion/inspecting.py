@@ -72,7 +72,7 @@ def changed(before: dict[Place, Any], value: Any) -> bool:
 def mentioned(rule: object) -> list[Any]:
     """Everything that a rule can reach without its state: its settings, and the constants and variables in its code."""
     found: list[Any] = list(vars(rule).values()) if hasattr(rule, "__dict__") else [rule]
-    for kind in filter(_is_users, type(rule).__mro__):
+    for kind in (kind for kind in type(rule).__mro__ if not kind.__module__.startswith("companion.")):
         found += [value for name, value in vars(kind).items() if not name.startswith(("__", "_abc"))]
     read: set[FunctionType] = set()
     for value in found:  # the list grows as functions are read
@@ -85,8 +85,8 @@ def mentioned(rule: object) -> list[Any]:
     return found
 
 
-def _is_users(definition: Any) -> bool:
-    package = str(definition.__module__).partition(".")[0]
+def _is_users(function: FunctionType) -> bool:
+    package = str(function.__module__).partition(".")[0]
     return package not in sys.stdlib_module_names and package not in ("companion", "numba", "numpy", "scipy")
 
 

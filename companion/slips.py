@@ -75,14 +75,14 @@ def _require_compilable(name: str, state: Any) -> None:
         )
 
 
-def require_in_place(method: Callable[..., Any], returned: Any, state: Any) -> None:
+def require_in_place(rule: Any, method: str, returned: Any, state: Any) -> None:
     """Raise ValueError if a method that should change the state has returned a new one, which would be lost."""
     if returned is None or returned is state:
         return
     held = [leaf for _, leaf in leaves(state)]
     if not all(any(leaf is old for old in held) for _, leaf in leaves(returned)):
         raise ValueError(
-            f"{method.__qualname__} returned {reprlib.repr(returned)}, but a new state is ignored; "
+            f"{type(rule).__name__}.{method} returned {reprlib.repr(returned)}, but a new state is ignored; "
             "change the state's arrays in place, as in `totals += posts`, and return nothing"
         )
 

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 from companion import learning, progress
-from companion.compiling import compiled
+from companion.compiling import compiled, kernel
 from companion.estimate import Estimate
 
 scores = st.lists(st.floats(-1e6, 1e6), min_size=1, max_size=6).map(np.array)
@@ -49,3 +50,11 @@ def test_slow_work_gets_a_bar_and_loses_no_item(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "slow" in shown
     assert "quick" not in shown
+
+
+def test_a_kernel_compiles_where_numba_cannot_keep_a_cache():
+    namespace = {}
+    exec("def double(x): return 2 * x", namespace)  # it has no file, so no folder for a cache either
+    assert kernel(namespace["double"])(21) == 42
+    asking = [path.name for path in Path(learning.__file__).parent.rglob("*.py") if b"cache=True" in path.read_bytes()]
+    assert asking == ["compiling.py"]

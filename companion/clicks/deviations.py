@@ -152,7 +152,7 @@ class Deviations:
             margin = stderr * stdtrit(count - 1, 1 - (1 - CONFIDENCE) / (len(moves) * (looks + 1)))
             doubtful &= mean + margin > allowed
             # More runs are no use to a profile that plainly fails, or past the usual looks to one that seems to.
-            if not doubtful.any() or (mean - (look < LOOKS) * margin / 2 > allowed).any():
+            if not doubtful.any() or (mean - (look < LOOKS) * margin > allowed).any():
                 break
         bounds = np.maximum(mean + margin, 0)
         verdict = combined(
@@ -164,6 +164,7 @@ class Deviations:
                 evidence="statistical",
                 tolerance=float(allowed[index]),
                 confidence=CONFIDENCE,
+                margin=float(margin[index]),
             )
             for index in np.argsort(-mean, kind="stable")
         )

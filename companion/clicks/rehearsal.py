@@ -44,11 +44,11 @@ def _play(market: Market, mechanism: Mechanism, rates: Array, values: Array, sta
             mechanism.choose(state, round, draw)
             if changed(once, state):
                 raise ValueError(
-                    f"{mechanism.choose.__qualname__} changes the state each time it is asked; "
+                    f"{type(mechanism).__name__}.choose changes the state each time it is asked; "
                     "count and learn in update, or work from `round`"
                 )
         if arm != NOBODY:
             clicked = click_draw < rates[arm]
             returned = mechanism.update(state, round, arm, clicked, float(clicked and reward_draw < values[arm]))
-            slips.require_in_place(mechanism.update, returned, state)
+            slips.require_in_place(mechanism, "update", returned, state)
         yield arm

@@ -30,6 +30,7 @@ CLEARLY = 4  # standard errors by which a rate must lose before it is no longer 
 REPLICATES = 8
 PRECISION = 0.01  # the noise in the regret at which the search stops; it is overstated, so results agree to 3%
 LEAST_EFFORT = 0.04  # of the budget, about a second: the noise is itself only estimated
+MOST_EFFORT = 0.5  # the rest is left for the check
 TRIALS = 10  # about how many runs each arm needs for one of a season's
 NEAR = 0.05  # a better rate within this distance is on the same hill
 
@@ -95,7 +96,11 @@ def _contenders(tried: Any, clicks: Array, allowance: float) -> Any:
     losses = clicks[:, [best]] - clicks
     close = losses.mean(axis=0) <= CLEARLY * losses.std(axis=0) / np.sqrt(len(clicks)) + allowance
     places = np.arange(len(OFFSETS))
-    return np.isin(places, tried[close]) | (np.abs(places - tried[best]) <= 1) | (np.abs(places - PRESENT) <= 1)
+    wanted = np.isin(places, tried[close]) | (np.abs(places - tried[best]) <= 1)
+    # Where the payoff is flat over whole steps on both sides, thirds of a step add only noise.
+    flat = wanted[: PRESENT - 1].sum() > 1 and wanted[PRESENT + 2 :].sum() > 1
+    wanted[PRESENT - 1 : PRESENT + 2] = not flat, True, not flat
+    return wanted
 
 
 def _rough_regret(market: Market, clicks: Array, played: Array, rates: Array) -> float:
@@ -125,7 +130,7 @@ def search(deviations: Deviations, start: Array, runs: int, rng: np.random.Gener
         if (
             season >= len(APPROACH) + LOOK_BACK
             and spent >= LEAST_EFFORT
-            and (spent >= 1 or settling.noise() <= PRECISION)
+            and (spent >= MOST_EFFORT or settling.noise() <= PRECISION)
         ):
             break
     return settling.profiles

@@ -48,7 +48,12 @@ class Check(nash.Check):
 
     @property
     def undecided(self) -> bool:
-        return super().undecided and self.round_gain <= self.round_tolerance
+        return super().undecided and not self._fails_in_round
+
+    @property
+    def _fails_in_round(self) -> bool:
+        margin = self.round_bound - self.round_gain
+        return self.round_gain - margin > self.round_tolerance
 
     def _findings(self) -> list[str]:
         findings = super()._findings()
@@ -61,7 +66,7 @@ class Check(nash.Check):
 def worst(checks: Iterable[Check]) -> Check:
     """One check from several, each with its own tolerances. The round reported is the one that fares worst."""
     checks = list(checks)
-    by_round = max(checks, key=lambda c: (c.round_gain > c.round_tolerance, c.round_bound / c.round_tolerance))
+    by_round = max(checks, key=lambda c: (c._fails_in_round, c.round_bound / c.round_tolerance))
     return replace(
         combined(checks),
         round=by_round.round,

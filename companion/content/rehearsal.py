@@ -24,7 +24,8 @@ def rehearse(market: Market, algorithm: Algorithm) -> None:
     def scene(content: Array) -> slips.Scene:
         return slips.Scene(partial(algorithm.start, market), partial(_play, market, algorithm, content))
 
-    usual = by_round(np.random.default_rng(0).uniform(0.05, 0.8, market.shape) / np.sqrt(market.dimensions))
+    shape = market.producers, min(market.horizon, slips.PROBED_ROUNDS), market.dimensions
+    usual = by_round(np.random.default_rng(0).uniform(0.05, 0.8, shape) / np.sqrt(market.dimensions))
     tied = np.broadcast_to(usual[:, :1], usual.shape)  # for what happens only in a tie
     for content in (usual, tied):
         slips.require_sound(algorithm, scene(content))
@@ -46,27 +47,28 @@ def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Arra
     ]:
         for plan in plans:
             for scale in catalogue.scales(plan, count):
-                yield np.concatenate([scale * plan[:, None], usual[:, 1:]], axis=1)
+                yield np.concatenate([scale * plan[: len(usual), None], usual[:, 1:]], axis=1)
 
 
 def _play(market: Market, algorithm: Algorithm, content: Array, state: Any, watch: bool) -> Iterator[Array]:
     luck, kinds = np.random.default_rng(1), len(market.users)
+    noise = np.random.default_rng(int(1e6 * content[0].sum()))  # the same for the same content, and else not
     for round, posts in enumerate(content):
         users = (round * ASKED_USERS + np.arange(min(kinds, ASKED_USERS))) % kinds
         before = snapshot(state) if watch else {}
         answers = np.array([_ask(algorithm, state, round, user, market.producers) for user in users.tolist()])
         if watch and changed(before, state):
             raise ValueError(
-                f"{algorithm.choose.__qualname__} changed the state, but it is asked about users who never arrive; "
+                f"{type(algorithm).__name__}.choose changed the state, but it is asked about users who never arrive; "
                 "learn in observe or update, and copy an array before changing it in choose"
             )
         asked, pick = luck.integers(len(users)), luck.random()
         user, producer = int(users[asked]), int(np.searchsorted(answers[asked].cumsum(), pick, side="right"))
         if producer < market.producers:
-            reward = float(market.users[user] @ posts[producer])
+            reward = float(market.users[user] @ posts[producer]) + 2 * algorithm.noise * noise.normal()
             returned = algorithm.update(state, round, user, producer, answers[asked, producer], reward)
-            slips.require_in_place(algorithm.update, returned, state)
-        slips.require_in_place(algorithm.observe, algorithm.observe(state, round, posts), state)
+            slips.require_in_place(algorithm, "update", returned, state)
+        slips.require_in_place(algorithm, "observe", algorithm.observe(state, round, posts), state)
         yield answers
 
 
@@ -75,7 +77,7 @@ def _ask(algorithm: Algorithm, state: Any, round: int, user: int, producers: int
     chances = np.array(answer, dtype=None if isinstance(answer, np.ndarray | list | tuple) else object)
     if chances.shape != (producers,) or chances.dtype.kind not in "biuf":
         raise ValueError(
-            f"{algorithm.choose.__qualname__} must return one chance a producer, as an array shaped ({producers},), "
+            f"{type(algorithm).__name__}.choose must return one chance a producer, as an array shaped ({producers},), "
             f"got {reprlib.repr(answer)}"
         )
     return chances.astype(float)

@@ -32,6 +32,7 @@ class Check:
         tolerance: The largest gain that counts as none. By default each player has their own, which follows what
             they have at stake. This is `player`'s, or the largest if the check holds.
         confidence: The level of a statistical bound, else None.
+        margin: With statistical evidence, how far the true gain of `deviation` may lie from `gain` at that level.
         tried: How many strategies were evaluated, over all players. A search is only as good as this is large.
     """
 
@@ -42,6 +43,7 @@ class Check:
     evidence: Evidence
     tolerance: float
     confidence: float | None = None
+    margin: float = 0.0
     tried: int = 0
 
     @property
@@ -56,8 +58,8 @@ class Check:
 
     @property
     def undecided(self) -> bool:
-        """Whether it falls short only because the bound is wide: no deviation found gains more than the tolerance."""
-        return not self.holds and self.gain <= self.tolerance
+        """Whether it falls short only because the bound is wide: no deviation is shown to gain over the tolerance."""
+        return not self.holds and self.gain - self.margin <= self.tolerance
 
     def __bool__(self) -> bool:
         return self.holds

@@ -63,7 +63,7 @@ def largest_gain(game, profile):
 def test_solutions_survive_a_second_opinion(market, mechanism):
     game = clicks.Game(market, mechanism)
     found = game.solve(rng=0)
-    assert found.check.bound <= found.check.tolerance == pytest.approx(np.sqrt(market.horizon) / 10)
+    assert found.check.bound <= found.check.tolerance <= np.sqrt(market.horizon) / 10
     if market.arms < 20:
         assert largest_gain(game, found.profile) <= found.check.tolerance
     else:

@@ -5,9 +5,10 @@ import pytest
 from companion import clicks
 
 
-def test_the_oracle_proposition_needs_the_best_value_to_offer_the_best_utility():
+def test_the_oracle_proposition_needs_the_best_arm_to_offer_the_best_utility():
+    market = clicks.Market([0.6, 0.59], 1000, clicks.Quadratic(5), target=lambda value: value / 2)
     with pytest.raises(ValueError, match="lead in utility"):
-        clicks.bounds.utility_oracle_regret(clicks.Market([0.95, 0.99], 1000, clicks.Kinked(2)))
+        clicks.bounds.utility_oracle_regret(market)
 
 
 def test_a_trace_needs_a_history_of_its_own_game():

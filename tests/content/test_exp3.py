@@ -9,7 +9,7 @@ from markets import THREE_USERS, gain_of, general, market, markets, random_profi
 from companion import content, learning
 from companion.content.play.exp3 import Exp3Engine
 from companion.content.solve.general import GeneralChoice
-from companion.content.solve.sampled import SampledChoice
+from companion.content.solve.sampled import SampledExp3Choice
 from companion.nash import MixedProfile
 
 
@@ -27,7 +27,7 @@ def test_sampled_gradients_are_near_the_exact_one():
     exact = fast.exact_gradient(profile, 0)[1]
     assert exact[0, 0] == pytest.approx(0.472, abs=5e-4)
     mixed, rng = MixedProfile.certain(profile), np.random.default_rng(0)
-    assert SampledChoice(fast, mixed, 0, 400_000, rng).benefits(profile[0]) == pytest.approx(exact, abs=0.015)
+    assert SampledExp3Choice(fast, mixed, 0, 400_000, rng).benefits(profile[0]) == pytest.approx(exact, abs=0.015)
 
 
 @pytest.mark.parametrize("estimator", ["linear", "tabular"])

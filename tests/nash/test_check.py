@@ -2,6 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from companion import nash
 
@@ -42,3 +44,23 @@ def test_a_mixture_needs_probabilities(probabilities):
 def test_a_wide_bound_is_not_reported_as_a_failure():
     assert repr(check(0.05, 0.2, "statistical")).startswith("Check(undecided by simulation")
     assert repr(check(0.15, 0.2, "statistical")).startswith("Check(fails by simulation")
+
+
+def test_a_check_is_true_only_if_it_holds():
+    assert check(0.05, 0.08, "bracket")
+    assert not check(0.05, 0.2, "statistical")
+    assert not check(1, 1, "proof")
+
+
+@given(st.lists(st.tuples(*[st.floats(0.01, 1)] * 3), min_size=1, max_size=4))
+def test_each_player_is_held_to_their_own_tolerance(players):
+    checks = [
+        nash.Check(
+            gain=gain, player=player, deviation=0, bound=gain + margin, evidence="bracket", tolerance=2 * allowed
+        )
+        for player, (gain, margin, allowed) in enumerate(players)
+    ]
+    whole = nash.check.combined(checks)
+    assert whole.holds == all(checks)
+    assert whole.undecided == (not all(checks) and all(each.gain <= each.tolerance for each in checks))
+    assert whole.holds or not checks[whole.player]

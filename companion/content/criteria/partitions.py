@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from companion.compiling import compiled
+from companion.compiling import kernel
 from companion.content.criteria.groups import Audience, Labels, Score
 from companion.estimate import Array
 
@@ -21,7 +21,7 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
     own = score(weighted.sum(axis=1), (weighted @ (users @ users.T) * weighted).sum(axis=1))
     # best[k][subset] is the most that at most k groups make of the subset.
     best = [np.where(subsets == 0, 0, -np.inf), own]
-    add_group = _add_group if len(users) <= MOST_UNCOMPILED_USERS else compiled(_add_group, cache=True)
+    add_group = _add_group if len(users) <= MOST_UNCOMPILED_USERS else kernel(_add_group)
     groups = min(groups, len(users))
     while len(best) < groups:
         best.append(add_group(own, best[-1]))

@@ -9,7 +9,7 @@ import numpy as np
 from companion import slips
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
-from companion.content.play.loop import MOST_CHANCE, NOT_CHANCES, Loops, loops
+from companion.content.play.loop import Loops, loops, require_chances
 from companion.content.play.outcome import Outcome, Record
 from companion.content.play.tree import enumerate_histories, histories
 from companion.estimate import Array
@@ -86,8 +86,7 @@ class Engine:
             table = np.empty((min(stretch, market.horizon - first), len(market.users), market.producers))
             with slips.naming_bad_indices(self.algorithm):
                 self.loops(len(market.users)).tabulate(state, content, first, table)
-            if not (table.min() >= 0 and table.sum(axis=2).max() <= MOST_CHANCE):
-                raise ValueError(NOT_CHANCES)
+            require_chances(table)
             yield slice(first, first + len(table)), table
 
     @property
@@ -108,10 +107,22 @@ class Engine:
         """One run for each row of `draws`."""
         market, content = self.market, by_round(profile)
         record, run = Record.blank(market, len(draws.uniform)), self.loops(len(draws.uniform)).run
-        with slips.naming_bad_indices(self.algorithm):
-            for row, (uniform, noise) in enumerate(zip(*draws, strict=True)):
-                state = self.algorithm.start(market)
-                run(state, content, market.users, self.edges, market.discounts, uniform, noise, watched, record, row)
+        # A round's one uniform draw picks the user, and what is left of it the producer.
+        record.users[:] = arrivals = np.searchsorted(self.edges, draws.uniform, side="right") - 1
+        picks = (draws.uniform - self.edges[arrivals]) / np.diff(self.edges)[arrivals]
+        together = max(BATCH_ENTRIES // (market.horizon * market.producers), 1)
+        for first in range(0, len(picks), together):
+            rows = slice(first, min(first + together, len(picks)))
+            tables = np.empty((rows.stop - first, market.horizon, market.producers))
+            with slips.naming_bad_indices(self.algorithm):
+                for row, table in enumerate(tables, first):
+                    state = self.algorithm.start(market)
+                    run(state, content, market.users, picks[row], draws.noise[row], table, record, row)
+            require_chances(tables)
+            record.watched[rows] = tables[:, :, watched]
+            with np.errstate(under="ignore"):
+                record.earnings[:, rows] = (market.discounts @ tables).T
+                record.shares[:] += tables.sum(axis=0), np.einsum("rtp,rtp->tp", tables, tables)
         return record
 
     def outcome(self, profile: Array, runs: int, rng: np.random.Generator) -> Outcome:

@@ -15,30 +15,27 @@ NOT_CHANCES = "choose must return one chance a producer, none negative or NaN, t
 MOST_CHANCE = 1 + 1e-9
 
 
-def checked(chances: Array, producers: int) -> Array:
-    """`chances`, once they are known to be chances."""
-    chances = np.asarray(chances)
-    if chances.shape != (producers,) or not (chances.min() >= 0 and chances.sum() <= MOST_CHANCE):
+def require_chances(chances: Array) -> None:
+    """Raise ValueError unless every row along the last axis holds chances."""
+    if not (chances.min() >= 0 and chances.sum(axis=-1).max() <= MOST_CHANCE):
         raise ValueError(NOT_CHANCES)
-    return chances
 
 
-def _locate(edges: Array, draw: float) -> tuple[int, float]:
-    """A round's one uniform draw picks the user, and what is left of it the producer."""
-    user = int(np.searchsorted(edges, draw, side="right")) - 1
-    return user, (draw - edges[user]) / (edges[user + 1] - edges[user])
+def store(chances: Array, row: Array) -> None:
+    """Copy what `choose` returned into `row`, if it has the right shape."""
+    chances = np.asarray(chances)
+    if chances.shape != row.shape:
+        raise ValueError(NOT_CHANCES)
+    row[:] = chances
 
 
-def _recommend(
-    chances: Array, pick: float, posts: Array, taste: Array, discount: float, earnings: Array, shares: Array
-) -> tuple[int, float]:
-    """Add a round's chances to the sums, and return who is shown and the reward."""
-    earnings += discount * chances
-    sums, squares = shares[0], shares[1]
-    sums += chances
-    squares += chances * chances
-    producer = int(np.searchsorted(chances.cumsum(), pick, side="right"))
-    return (producer, (taste * posts[producer]).sum()) if producer < len(chances) else (NOBODY, 0.0)
+def _recommend(chances: Array, pick: float, posts: Array, taste: Array) -> tuple[int, float]:
+    """Who is shown, given a uniform `pick`, and the reward."""
+    for producer in range(len(chances)):
+        pick -= chances[producer]
+        if pick < 0:
+            return producer, (taste * posts[producer]).sum()
+    return NOBODY, 0.0
 
 
 class Loops(NamedTuple):
@@ -55,44 +52,28 @@ def loops(kind: type[Algorithm], compile: bool) -> Loops:
 
     choose, observe, update = prepare(kind.choose), prepare(kind.observe), prepare(kind.update)
     # Array arithmetic is slow to compile, so it is kept apart from the algorithm, where it can be cached on disk.
-    check, locate, recommend = (prepare(step, kernel) for step in (checked, _locate, _recommend))
+    keep, recommend = prepare(store, kernel), prepare(_recommend, kernel)
 
     def run(
-        state: Any,
-        content: Array,
-        users: Array,
-        edges: Array,
-        discounts: Array,
-        draws: Array,
-        noise: Array,
-        watched: int,
-        record: Record,
-        row: int,
+        state: Any, content: Array, users: Array, picks: Array, noise: Array, table: Array, record: Record, row: int
     ) -> None:
-        """Fill one row of `record`."""
-        earnings = record.earnings[:, row]
+        """Play the users in one row of `record`. Fill in who is shown, the rewards, and each round's chances."""
+        arrivals, recommended, rewards = record.users[row], record.recommended[row], record.rewards[row]
         for round in range(len(content)):
-            posts, shares = content[round], record.shares[:, round]
-            user, pick = locate(edges, draws[round])
-            chances = check(choose(state, round, user), len(posts))
-            record.watched[row, round] = chances[watched]
-            producer, reward = recommend(chances, pick, posts, users[user], discounts[round], earnings, shares)
+            posts, user = content[round], int(arrivals[round])
+            chances = table[round]
+            keep(choose(state, round, user), chances)
+            producer, reward = recommend(chances, picks[round], posts, users[user])
             if producer != NOBODY:
                 update(state, round, user, producer, chances[producer], reward + noise[round])
             observe(state, round, posts)
-            record.users[row, round] = user
-            record.recommended[row, round] = producer
-            record.rewards[row, round] = reward
+            recommended[round], rewards[round] = producer, reward
 
     def tabulate(state: Any, content: Array, first: int, table: Array) -> None:
         """Under full information, fill in every user's chances in the rounds from `first` on, one row a round."""
-        _, users, producers = table.shape
         for row in range(len(table)):
-            for user in range(users):
-                chances = np.asarray(choose(state, first + row, user))
-                if chances.shape != (producers,):
-                    raise ValueError(NOT_CHANCES)
-                table[row, user] = chances
+            for user in range(table.shape[1]):
+                keep(choose(state, first + row, user), table[row, user])
             observe(state, first + row, content[first + row])
 
     return Loops(prepare(run), prepare(tabulate))

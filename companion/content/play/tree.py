@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
-from companion.content.play.loop import checked
+from companion.content.play.loop import require_chances, store
 from companion.estimate import Array
 
 
@@ -23,7 +23,9 @@ def enumerate_histories(market: Market, algorithm: Algorithm, content: Array) ->
         rewards, parents, branches = market.users @ made.T, branches, []
         for reach, state in parents:
             for user, weight in enumerate(market.weights):
-                chances = checked(algorithm.choose(state, round, user), market.producers)
+                chances = np.empty(market.producers)
+                store(algorithm.choose(state, round, user), chances)
+                require_chances(chances)
                 shares[round] += reach * weight * chances
                 welfare[round] += reach * weight * chances @ rewards[user]
                 for producer, chance in enumerate([*chances, 1 - chances.sum()]):

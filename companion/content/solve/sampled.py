@@ -20,10 +20,11 @@ from companion.estimate import Array, Estimate
 from companion.nash import MixedProfile, adapt
 
 CONFIDENCE = 0.95
-FINALISTS = 6
+FINALISTS = 4  # chosen by a first, rough comparison
 AVERAGING_STEPS = (1, 0.6, 0.5, 0.5, 1 / 3, 1 / 4)
 LOOKS = (1, 3, 12)  # the runs added at each look, as multiples of `runs`, for the deviations still in doubt
-SCALINGS = (0.5, 0.8, 0.9, 1.1, 1.25, 2)  # of the own strategy
+SCALINGS = (0.5, 0.9, 1.1, 2)  # of the own strategy
+CORRECTIONS = (1 / 1.2, 1 / 0.8)  # these are always judged, so that few runs cannot let an error of 20% through
 LATE_STAKE = 0.01  # the least that a late round is taken to put at stake, as a share of the whole game's spending
 RAREST_EVENT = 1e-4  # a gain that rests on less likely runs is beyond any simulation that we can afford
 TRIAL_RUNS = 16  # for each producer, behind every plan in the search for jumps
@@ -137,7 +138,8 @@ class SampledChoice:
         # Relative to its stake, a cheap deviation can outrank the one that gains most.
         richest = (market.discounts[[first for first, _ in others]] * gains).argmax()
         ranking = [richest, *by_stakes[by_stakes != richest]]
-        return [Deviation(0, local), *(others[index] for index in ranking[: FINALISTS - 1])]
+        always = [local, *(factor * own for factor in CORRECTIONS if own.any())]
+        return [*(Deviation(0, strategy) for strategy in always), *(others[index] for index in ranking[:FINALISTS])]
 
     def best_response(self) -> Array:
         """The best whole strategy found."""
@@ -189,6 +191,7 @@ class SampledChoice:
             evidence="statistical",
             tolerance=float(allowed),
             confidence=CONFIDENCE,
+            margin=worth * (upper - gain),
             round=deviation.first + 1,
             round_gain=gain,
             round_bound=upper,

@@ -89,11 +89,11 @@ class Solver:
         for candidate in candidates:
             while not (check := self.check(MixedProfile.of(candidate))):
                 self.failures.append((candidate, check))
-                near = check.round_gain <= NEAR_MISS * check.round_tolerance
+                near = check.undecided or check.round_gain <= NEAR_MISS * check.round_tolerance
                 if self.engine.exact or not near or not self.refinements_left:
                     break
                 self.runs, self.refinements_left = 4 * self.runs, self.refinements_left - 1
-                if not isinstance(candidate, MixedProfile) and not check.undecided:
+                if not isinstance(candidate, MixedProfile) and check.round_gain > check.round_tolerance:
                     candidate = self.refined(candidate, check)
             else:
                 return Equilibrium(candidate, check)
