@@ -11,7 +11,7 @@ import companion
 
 PACKAGE = Path(companion.__file__).parent
 LAYERS = [
-    {"estimate", "progress", "compiling"},
+    {"estimate", "progress", "compiling", "practice"},
     {"require"},
     {"nash", "learning"},
     {"content", "clicks"},
@@ -41,11 +41,18 @@ def test_each_part_imports_only_from_lower_layers():
     assert not upward
 
 
+def modules_after(statement):
+    code = f"{statement}; import sys; print(*sys.modules)"
+    return set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
+
+
+def test_checking_an_answer_needs_only_numpy():
+    added = modules_after("import companion.practice") - modules_after("import numpy.random")
+    assert {name.partition(".")[0] for name in added} - sys.stdlib_module_names <= {"companion", "numpy"}
+
+
 @pytest.mark.parametrize("game", ["content", "clicks"])
 def test_importing_a_game_loads_nothing_heavy(game):
-    code = f"import sys, companion.{game}; print(*sys.modules)"
-    loaded = set(
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    )
+    loaded = modules_after(f"import companion.{game}")
     assert f"companion.{game}" in loaded
     assert not loaded & {"numba", "matplotlib", "ipywidgets", "IPython", "pandas", "sklearn", "duckdb"}

@@ -4,7 +4,7 @@ from companion.show.images import picture
 from companion.show.plane import plane
 from companion.show.profiles import effort, regret, welfare
 from companion.show.style import BLUE, COLOURS, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, band, figure, legend
-from companion.show.text import source, table
+from companion.show.text import prose, source, table
 from companion.show.widgets import Slider, explore
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "legend",
     "picture",
     "plane",
+    "prose",
     "regret",
     "source",
     "table",

@@ -1,4 +1,4 @@
-"""Source code and small tables, displayed as Markdown so that the site, a notebook and the PDF all style them."""
+"""Source code, prose and small tables, as Markdown so that the site, a notebook and the PDF all style them."""
 
 import inspect
 from collections.abc import Iterable, Mapping
@@ -16,6 +16,17 @@ def source(code: Any) -> None:
     display({"text/markdown": f"````python\n{text}````", "text/plain": text}, raw=True)
 
 
+def prose(*parts: object) -> None:
+    """Display Markdown that quotes computed values. The `parts` are joined with nothing between them.
+
+    Example::
+
+        prose("Effort falls to ", f"{effort:.2f}", " by round $T$.")
+    """
+    text = "".join(map(str, parts))
+    display({"text/markdown": text, "text/plain": text}, raw=True)
+
+
 def table(columns: Mapping[str, Iterable[Any]], spec: str | Mapping[str, str] = ".3g") -> None:
     """Display a table from a mapping of heading to column. Headings and words are Markdown, and may hold maths.
 
@@ -28,8 +39,7 @@ def table(columns: Mapping[str, Iterable[Any]], spec: str | Mapping[str, str] = 
     if len(lengths := {len(column) - 1 for column in cells}) != 1:
         raise ValueError(f"columns must have one length, got lengths {sorted(lengths)}")
     headings, *rows = zip(*cells, strict=True)
-    text = "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
-    display({"text/markdown": text, "text/plain": text}, raw=True)
+    prose("\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows]))
 
 
 def _cell(value: Any, spec: str) -> str:
