@@ -1,22 +1,14 @@
 """The ways from a page to a running notebook: its download, and Binder if the repository's address is known."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from notebooks import is_executable, write_notebook
+from addresses import repository
+from notebooks import write_notebook
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
-
-
-def repository() -> str | None:
-    """The address of the book's repository."""
-    if address := os.environ.get("BOOK_REPO_URL"):
-        return address.rstrip("/").removesuffix(".git")
-    if name := os.environ.get("GITHUB_REPOSITORY"):
-        return f"https://github.com/{name}"
-    return None
+from targets import is_executable
 
 
 def binder_link(address: str, page: str) -> str:
@@ -27,7 +19,7 @@ def binder_link(address: str, page: str) -> str:
 
 
 def add_buttons(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
-    if page not in app.env.found_docs or not is_executable(source := Path(app.env.doc2path(page))):
+    if page not in app.env.found_docs or not is_executable(source := Path(app.env.doc2path(page)).resolve()):
         return
     write_notebook(source, Path(app.outdir, "_sources", f"{page}.ipynb"))
     context["ipynb_source"] = f"{page}.ipynb"  # the theme adds it to the download menu

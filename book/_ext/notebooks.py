@@ -1,54 +1,125 @@
-"""Pages as .ipynb files, for the download button, Binder and nbval. As a script, writes one beside each page."""
+"""Pages as .ipynb files, for the download button, Binder and the tests. As a script, writes one beside each page."""
 
 import re
+import symtable
+from collections.abc import Iterable, Iterator
+from itertools import groupby, takewhile
 from pathlib import Path
 
+import addresses
 import jupytext
-from pybtex.database import parse_file
+import nbformat
+from nbformat import NotebookNode, v4
+from needs import first_cell
+from plain import Block, Translator, blocks, folded
+from targets import is_executable, pages
 
-BOOK = Path(__file__).resolve().parents[1]
-FOLDED = {"hide-input", "exercise-solution", "exercise-hidden-check"}
+from companion.course.exercise import CHECK, HIDDEN_CHECK, SETUP, STARTER
 
+HIDDEN = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
+EVAL = re.compile(r"\{eval\}`([^`]+)`")
+NOT_YET_COMPUTED = "[run to see]"
+HOW_TO_READ = (
+    "*Run all the cells to draw the figures and fill in the numbers. The first installs what the notebook needs, if it "
+    "is missing. Click a folded cell to see its code.*"
+)
+LINKS_BESIDE = " *Links to other pages need their files, in the same folders as in the book's repository.*"
 
-def is_executable(page: Path) -> bool:
-    """Whether a page's front matter names a kernel."""
-    text = page.read_text(encoding="utf-8")
-    return text.startswith("---") and "kernelspec" in text.split("\n---")[0]
+Part = Block | NotebookNode  # a block of prose, or a code cell
 
 
 def write_notebook(page: Path, target: Path) -> None:
-    """Write `page` as a notebook with no outputs, folded as on the site."""
-    notebook = jupytext.read(page, fmt="md:myst")
-    notebook.metadata.pop("jupytext", None)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = _standing_alone(cell.source)
-        elif FOLDED.intersection(cell.metadata.get("tags", ())):
-            cell.metadata["jupyter"] = {"source_hidden": True}
-    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    """Write `page` as a notebook that stands alone."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    jupytext.write(notebook, target, fmt="ipynb")
+    nbformat.write(notebook(page), target)
 
 
-def _standing_alone(text: str) -> str:
-    """Rewrite what needs the rest of the book, or spans cells: citations, cross-references and exercises."""
-    text = re.sub(r"\{cite(?::\w+)?\}`([^`]+)`", lambda role: "; ".join(map(_citation, role[1].split(","))), text)
-    text = re.sub(r"\{ref\}`([^`]+?)\s*<[\w-]+>`", r"\1", text)
-    text = re.sub(r"```\{exercise-start\} *(.*)\n(?::.*\n)*```", r"### Exercise: \1", text)
-    text = re.sub(r"(?m)^% mark .*\n?", "", text)
-    # A solution's prose is folded as far as its end or its first code cell.
-    solution = r"```\{solution-start\}.*\n(?::.*\n)*```((?s:.*?))(?:```\{solution-end\}\n```|\Z)"
-    text = re.sub(solution, r"::::{admonition} Solution\n:class: dropdown\1\n::::", text)
-    return re.sub(r"```\{(exercise|solution)-end\}\n```", "", text).strip()
+def notebook(page: Path) -> NotebookNode:
+    """`page` as a notebook that has not been run, folded as on the site, and with no solution in any code cell."""
+    source, translator = jupytext.read(page, fmt="md:myst"), Translator(page)
+    parts = [part for cell in source.cells for part in ([cell] if cell.cell_type == "code" else blocks(cell.source))]
+    body = list(_body(iter(parts), translator))
+    after_title = 1 + next(at for at, part in enumerate(body) if isinstance(part, str) and part.startswith("# "))
+    code = "\n".join(cell.source for cell in source.cells if cell.cell_type == "code")
+    advice = HOW_TO_READ if addresses.site() else HOW_TO_READ + LINKS_BESIDE
+    body[after_title:after_title] = [advice, _folded_cell(first_cell(code), "install")]
+    if translator.cited:
+        body.append(translator.references())
+    cells = list(_cells(body))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # nbformat's own ids are random, and one page should give one file
+    metadata = {"kernelspec": source.metadata.kernelspec, "language_info": {"name": "python"}}
+    return v4.new_notebook(cells=cells, metadata=metadata)
 
 
-def _citation(key: str) -> str:
-    entry = parse_file(BOOK / "references.bib").entries[key.strip()]
-    names = [" ".join(name.render_as("text") for name in person.rich_last_names) for person in entry.persons["author"]]
-    authors = " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
-    return f"{authors} ({entry.fields['year']})"
+def _body(parts: Iterator[Part], translator: Translator) -> Iterator[str | NotebookNode]:
+    """The page's Markdown and code cells, in order."""
+    statement: dict[str, str] = {}  # the latest set-up and starter, by tag
+    for part in parts:
+        if not isinstance(part, Block):
+            statement |= dict.fromkeys(_tags(part), part.source)
+            yield _folded_cell(part.source, *_tags(part)) if HIDDEN.intersection(_tags(part)) else part
+        elif part.kind == "solution-start":
+            solution = list(takewhile(lambda part: not isinstance(part, Block) or part.kind != "solution-end", parts))
+            if checks := [cell.source for cell in solution if {CHECK, HIDDEN_CHECK}.intersection(_tags(cell))]:
+                yield from _checking_cells(part.argument, statement[SETUP], statement[STARTER], checks)
+            yield _solution(solution, translator)
+        elif part.kind != "exercise-end":
+            text = translator.block(part)
+            yield _computed_prose(text) if EVAL.search(text) else text
+
+
+def _tags(part: Part) -> list[str]:
+    return [] if isinstance(part, Block) else part.metadata.get("tags", [])
+
+
+def _folded_cell(source: str, *tags: str) -> NotebookNode:
+    folding = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # the second is Colab's
+    return v4.new_code_cell(source, metadata=folding | {"tags": list(tags)})
+
+
+def _checking_cells(label: str, setup: str, starter: str, checks: list[str]) -> Iterator[NotebookNode]:
+    """The checks as data, each on one line so that an editor that does not fold gives little away, then the call."""
+    name = label.replace("-", "_") + "_exercise"
+    symbols = symtable.symtable(starter, label, "exec").get_symbols()
+    answers = [symbol.get_name() for symbol in symbols if symbol.is_assigned()]
+    arguments = "".join(f"    {argument!r},\n" for argument in (setup, answers, "\n\n".join(checks)))
+    definition = f"import companion.practice\n\n{name} = companion.practice.Exercise(\n{arguments})"
+    yield _folded_cell(f"# Run this cell once, to load the checks.\n{definition}", "exercise-checks")
+    yield v4.new_code_cell(f"{name}.check(globals())", metadata={"tags": ["exercise-verdict"]})
+
+
+def _solution(parts: list[Part], translator: Translator) -> str:
+    """A solution as folded text, which Run All cannot run. The cells that only test it stay behind."""
+    shown = (part for part in parts if not {CHECK, HIDDEN_CHECK, *HIDDEN}.intersection(_tags(part)))
+    texts = (translator.block(part) if isinstance(part, Block) else f"```python\n{part.source}\n```" for part in shown)
+    return folded("Solution", "\n\n".join(filter(None, texts)))
+
+
+def _computed_prose(text: str) -> NotebookNode:
+    """A cell that displays a paragraph with its `{eval}` numbers. Until it runs, it shows the words alone."""
+    pieces = EVAL.split(text)  # words and expressions in turn
+    arguments = "".join(f"    {piece if at % 2 else repr(piece)},\n" for at, piece in enumerate(pieces))
+    code = f"# Text with computed numbers\nimport companion.show\n\ncompanion.show.prose(\n{arguments})"
+    cell = _folded_cell(code, "computed-prose")
+    cell.outputs = [v4.new_output("display_data", {"text/markdown": EVAL.sub(NOT_YET_COMPUTED, text)})]
+    return cell
+
+
+def _cells(body: Iterable[str | NotebookNode]) -> Iterator[NotebookNode]:
+    """Join neighbouring Markdown. A heading or a solution starts a new cell, and a heading takes its anchor along."""
+    for is_text, run in groupby(filter(None, body), lambda part: isinstance(part, str)):
+        if not is_text:
+            yield from run
+            continue
+        texts: list[list[str]] = [[]]
+        for text in run:
+            if text.startswith(("#", "<a ", "<details>")) and texts[-1] and not texts[-1][-1].endswith("</a>"):
+                texts.append([])
+            texts[-1].append(text)
+        yield from (v4.new_markdown_cell("\n\n".join(cell)) for cell in texts)
 
 
 if __name__ == "__main__":
-    for page in filter(is_executable, BOOK.rglob("*.md")):
+    for page in filter(is_executable, pages()):
         write_notebook(page, page.with_suffix(".ipynb"))

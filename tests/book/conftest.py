@@ -1,7 +1,18 @@
 import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "book/_ext"))  # as Sphinx does
+
+
+@pytest.fixture
+def unpublished(monkeypatch):
+    """A build that knows no address for the book."""
+    for variable in "BOOK_REPO_URL", "BOOK_SITE_URL", "GITHUB_REPOSITORY":
+        monkeypatch.delenv(variable, raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -1,28 +1,30 @@
-"""A chapter in a live JupyterLab, as Binder opens it."""
+"""A downloaded chapter in a live JupyterLab, without jupyterlab-myst."""
 
 import json
 import os
 import re
-import runpy
 import secrets
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from notebooks import write_notebook
+from targets import ROOT
 
-ROOT = Path(__file__).parents[2]
+PATIENCE = 180_000  # milliseconds, for a busy machine
 
 
 @pytest.fixture
 def lab(browser, tmp_path):
     """The address of the LinHedge chapter on a server of its own."""
-    write_notebook = runpy.run_path(str(ROOT / "book/_ext/notebooks.py"))["write_notebook"]
     write_notebook(ROOT / "book/effort/linhedge.md", tmp_path / "linhedge.ipynb")
     settings = tmp_path / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
     settings.parent.mkdir(parents=True)
     settings.write_text('{"windowingMode": "none"}')  # render the cells that are out of view too
+    extensions = tmp_path / "config/labconfig/page_config.json"
+    extensions.parent.mkdir(parents=True)
+    extensions.write_text('{"disabledExtensions": {"jupyterlab-myst": true}}')
     token = secrets.token_hex()
     environment = os.environ | {
         "COMPANION_WIDGETS": "live",
@@ -52,26 +54,68 @@ def lab(browser, tmp_path):
             server.terminate()
 
 
-def test_a_chapter_renders_and_its_slider_moves(browser, lab):
+def test_a_reader_runs_a_chapter_and_does_an_exercise(browser, lab):
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=180_000)
+    expect.set_options(timeout=PATIENCE)
     tab = browser.new_page()
-    tab.set_default_timeout(180_000)
+    tab.set_default_timeout(PATIENCE)
     tab.goto(lab)
     tab.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'")
+    expect(tab.locator("p", has_text="Effort falls from [run to see] in round 1")).to_be_visible()
     tab.evaluate("jupyterapp.restored.then(() => jupyterapp.commands.execute('notebook:run-all-cells'))")
+    expect(tab.locator(".jp-OutputArea-output", has_text="Not attempted.")).to_have_count(
+        tab.locator(".jp-CodeCell", has_text=".check(globals())").count()
+    )
     assert tab.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_text_contents() == []
 
+    read_the_chapter(tab, expect)
+    do_an_exercise(tab, expect)
+    move_a_slider(tab, expect)
+    tab.close()
+
+
+def read_the_chapter(tab, expect):
+    prose = tab.locator(".jp-RenderedMarkdown")
+    expect(prose.locator("p", has_text=re.compile(r"Effort falls from 0\.\d+ in round 1"))).to_be_visible()
+    expect(prose.locator("blockquote", has_text="Theorem 1").locator("mjx-container").first).to_be_visible()
+    assert not re.findall(r":::|```|\$|\{\w+\}|run to see", " ".join(prose.all_inner_texts()))
+    assert prose.locator("mjx-merror").count() == 0
+
+    proof = prose.locator("details", has_text="Proof").first
+    expect(proof.locator("p").first).to_be_hidden()
+    proof.locator("summary").click()
+    expect(proof.locator("p").first).to_be_visible()
+
+    prose.get_by_role("link", name="Hu et al. (2023)").first.click()
+    expect(prose.locator("li", has_text="Xinyan Hu")).to_be_in_viewport()
+
+
+def do_an_exercise(tab, expect):
+    editor = tab.locator(".jp-CodeCell .cm-content", has_text="def fastest_rate").first
+    call = tab.locator(".jp-CodeCell", has_text="linhedge_fastest_exercise.check")
+    verdict = call.locator(".jp-OutputArea-output")
+
+    def answer(code):
+        editor.press("ControlOrMeta+a")
+        tab.keyboard.insert_text(code)
+        editor.press("ControlOrMeta+Enter")
+        call.locator(".cm-content").press("ControlOrMeta+Enter")
+
+    answer('def fastest_rate():\n    return "banana"')
+    expect(verdict).to_contain_text(re.compile(r"Wrong\..*Expected:.*Got:.*fastest_rate\(\) = 'banana'", re.DOTALL))
+    answer("def fastest_rate():\n    return 2.5")  # which only the hidden check can tell from the answer
+    expect(verdict).to_contain_text(re.compile(r"Wrong\..*certified.*fastest_rate\(\) = 2\.5", re.DOTALL))
+
+    solution = tab.locator("details", has_text="def fastest_rate")
+    expect(solution.locator("pre")).to_be_hidden()
+    solution.locator("summary").click()
+    answer(solution.locator("pre").inner_text())
+    expect(verdict).to_have_text("Right. Every check passes.")
+
+
+def move_a_slider(tab, expect):
     widget = tab.locator(".widget-vbox").first
     before = widget.locator("img").get_attribute("src")
     widget.locator(".noUi-handle").first.press("ArrowRight")
     expect(widget.locator("img")).not_to_have_attribute("src", before)
-
-    expect(tab.locator(".myst aside", has_text="Theorem 1").first).to_be_visible()
-    expect(tab.locator(".myst p", has_text=re.compile(r"Effort falls from 0\.\d+ in round 1"))).to_be_visible()
-    prose = " ".join(tab.locator(".myst").all_text_contents())
-    assert "Exercise: Half the effort" in prose
-    assert "Hu et al. (2023)" in prose
-    assert not re.findall(r":::|```|Unknown Directive|-start|-end\b", prose)
-    tab.close()

@@ -1,12 +1,15 @@
 """Every built page, in a real browser the width of a small phone."""
 
 import json
+import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
 import pytest
+import targets
+from bs4 import BeautifulSoup
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).parents[2]
@@ -119,6 +122,16 @@ def test_axe_finds_no_serious_fault(page, theme, width, address, tab, lacking):
         if place["impact"] in ("serious", "critical")
     ]
     assert faults == []
+
+
+@pytest.mark.usefixtures("address")
+@pytest.mark.parametrize("page", PAGES)
+def test_notebooks_have_the_anchors_and_equation_numbers_of_the_site(page):
+    article = BeautifulSoup((SITE / f"{page}.html").read_text(encoding="utf-8"), "html.parser").article
+    here = [target for target in targets.targets().values() if target.page == targets.ROOT / f"{page}.md"]
+    assert [target.anchor for target in here if not article.find(id=target.anchor)] == []
+    numbers = [re.search(r"\((.*)\)", number.text)[1] for number in article.select(".eqno")]
+    assert numbers == [target.title for target in here if target.anchor.startswith("equation-")]
 
 
 def test_the_root_leads_to_the_front_page(address, tab):

@@ -1,0 +1,125 @@
+"""MyST prose as the Markdown and HTML that JupyterLab, VS Code and Colab all show without an extension."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.myst_blocks import myst_block_plugin
+from targets import EQUATION, address, authors_and_year, reference, targets
+
+PARSER = MarkdownIt().use(colon_fence_plugin).use(deflist_plugin).use(dollarmath_plugin).use(myst_block_plugin)
+DIRECTIVE = re.compile(
+    r"[:`]{3,}\{(?P<name>\S+)\} *(?P<argument>.*)\n(?P<options>(?::\w.*\n)*)(?P<body>(?s:.*?))[:`]{3,}"
+)
+PLAIN_ALREADY = {
+    *("heading_open", "paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open"),
+    *("math_block", "math_block_label", "html_block", "hr"),
+}
+# Code is matched too, so that a role that is only being quoted stays as it is.
+CODE_OR_ROLE = re.compile(r"\{(?P<role>[a-z:]+)\}`(?P<content>[^`]+)`|(?P<ticks>`+)(?s:.+?)(?P=ticks)")
+
+
+class Block(NamedTuple):
+    """A paragraph, list, formula, box or the like."""
+
+    kind: str  # a directive's name, or else markdown-it's
+    source: str
+    argument: str
+    options: dict[str, str]
+
+
+def blocks(text: str) -> list[Block]:
+    """The outermost blocks of some MyST."""
+    lines, found = text.split("\n"), []
+    starts = [(token.map[0], token.type) for token in PARSER.parse(text) if token.level == 0 and token.map]
+    for (start, kind), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+        source = "\n".join(lines[start:end]).strip("\n")
+        if directive := DIRECTIVE.fullmatch(source):
+            options = dict(re.findall(r":([\w-]+): *(.*)", directive["options"]))
+            found.append(Block(directive["name"], directive["body"], directive["argument"], options))
+        else:
+            found.append(Block(kind, source, "", {}))
+    return found
+
+
+def anchor(name: str) -> str:
+    """A place to link to. Colab looks for the name, and the others for the id."""
+    return f'<a id="{name}" name="{name}"></a>'
+
+
+def folded(title: str, body: str) -> str:
+    """Markdown that is hidden until its title is clicked."""
+    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n\n{body}\n\n</details>"
+
+
+class Translator:
+    """Translates one page's blocks, and remembers what they cite. It leaves `{eval}`, which needs a kernel."""
+
+    def __init__(self, page: Path) -> None:
+        self.page = page
+        self.cited: set[str] = set()
+
+    def block(self, block: Block) -> str:
+        match block.kind:
+            case "admonition":
+                return self._box(block)
+            case "exercise-start":
+                return f"{anchor(targets()[block.options['label']].anchor)}\n\n### Exercise: {block.argument}"
+            case "myst_target":
+                return anchor(targets()[block.source.strip("()=")].anchor)
+            case "myst_line_comment":
+                return ""
+            case "fence" | "code_block":
+                return block.source
+            case "dl_open":  # each term runs on into its definition
+                return self._inline(re.sub(r"\n+: +", " ", block.source))
+            case kind if kind in PLAIN_ALREADY:
+                return self._inline(block.source)
+        raise ValueError(f"{self.page}: a notebook cannot show {block.kind}; teach book/_ext/plain.py how")
+
+    def references(self) -> str:
+        """The list that the citations link to."""
+        works = sorted(self.cited, key=authors_and_year)
+        return "## References\n\n" + "\n".join(f"- {anchor(f'cite-{key}')}{reference(key)}" for key in works)
+
+    def _box(self, box: Block) -> str:
+        body = "\n\n".join(filter(None, map(self.block, blocks(box.source))))
+        place = f"{anchor(targets()[box.options['name']].anchor)}\n\n" if "name" in box.options else ""
+        if "dropdown" in box.options.get("class", ""):
+            return place + folded(box.argument, body)
+        # With `>` before each line instead, JupyterLab would set those signs inside a displayed formula.
+        return f"{place}<blockquote>\n\n**{self._inline(box.argument)}**\n\n{body}\n\n</blockquote>"
+
+    def _inline(self, text: str) -> str:
+        numbered = [targets()[label] for label in EQUATION.findall(text)]
+        text = EQUATION.sub(lambda end: rf"\tag{{{targets()[end['label']].title}}}" + "\n$$", text)
+        places = "".join(f"{anchor(equation.anchor)}\n\n" for equation in numbered)
+        return places + CODE_OR_ROLE.sub(self._role, text)
+
+    def _role(self, found: re.Match[str]) -> str:
+        match found["role"]:
+            case None | "eval":
+                return found[0]
+            case "ref":
+                words, _, label = found["content"].removesuffix(">").rpartition("<")
+                return self._link(" ".join(words.split()) or targets()[label].title, label)
+            case "eq":
+                return self._link(f"({targets()[found['content']].title})", found["content"])
+            case "cite:t":
+                return ", ".join(self._citations(found["content"], "{} ({})"))
+            case "cite:p" | "cite":
+                return f"({'; '.join(self._citations(found['content'], '{}, {}'))})"
+        raise ValueError(f"{self.page}: a notebook cannot show {found[0]}; teach book/_ext/plain.py how")
+
+    def _link(self, words: str, label: str) -> str:
+        return f"[{words}]({address(targets()[label], self.page)})"
+
+    def _citations(self, content: str, form: str) -> list[str]:
+        keys = [key.strip() for key in content.split(",")]
+        self.cited.update(keys)
+        return [f"[{form.format(*authors_and_year(key))}](#cite-{key})" for key in keys]

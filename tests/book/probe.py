@@ -1,0 +1,70 @@
+"""Loaded into a notebook's kernel by test_chapters.py, to watch what the page shows."""
+
+import sys
+import zlib
+from pathlib import Path
+
+from companion import show
+from companion.show import images, text, widgets
+
+
+class Probe:
+    def __init__(self, names):
+        self.names = names
+        self.shown = []  # a checksum for each picture, table and computed paragraph
+        self.paragraphs = []
+        self.frames = {}  # for each widget, the checksum of each setting drawn, in order
+        self.before_exercises = dict(names)
+        _watch(images.Camera, "shoot", lambda image, *_: self.shown.append(_checksum(image)))
+        _watch(text, "display", lambda _, bundle: self.shown.append(zlib.crc32(bundle["text/plain"].encode())))
+        _watch(show, "prose", lambda _, *parts: self.paragraphs.append(parts))
+        _watch(widgets._Widget, "image", self._note_frame)
+
+    def _note_frame(self, image, widget, setting):
+        self.frames.setdefault(widget, {})[setting] = _checksum(image)
+
+    def save(self, path):
+        Path(path).write_text(" ".join(map(str, self.shown)))
+
+    def reach_exercises(self):
+        self.before_exercises = dict(self.names)
+
+    def return_to_exercises(self):
+        self.names.update(self.before_exercises)
+
+    def widgets_draw_what_they_drew(self):
+        # A cached solution would hide a name that has changed under the function that computes it.
+        for value in [*self.before_exercises.values(), *self.names.values()]:
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+        for widget, frames in self.frames.items():
+            widget.camera = images.Camera()  # a camera reuses layouts, so start it afresh and keep the order
+            for setting, before in list(frames.items()):
+                assert _checksum(widget.image(setting)) == before, f"a later cell changed: {widget.describe(setting)}"
+
+    def paragraphs_were_repeated(self):
+        half = len(self.paragraphs) // 2
+        for before, after in zip(self.paragraphs[:half], self.paragraphs[half:], strict=True):
+            assert before == after, f"a later cell changed {before[1::2]} to {after[1::2]} in: {before[0]}"
+
+    def fits_binder(self):
+        if sys.platform == "linux":
+            status = Path("/proc/self/status").read_text().splitlines()
+            peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+            assert peak < 2**20, f"the page peaks at {peak:,} kB, and Binder gives 1 GB"
+
+
+def _checksum(image):
+    return zlib.crc32(image.convert("RGB").tobytes())
+
+
+def _watch(owner, name, note):
+    """Call `note(result, *arguments)` after each call of a function."""
+    original = getattr(owner, name)
+
+    def watched(*arguments, **options):
+        result = original(*arguments, **options)
+        note(result, *arguments)
+        return result
+
+    setattr(owner, name, watched)
