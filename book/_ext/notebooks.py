@@ -3,7 +3,7 @@
 import re
 import symtable
 from collections.abc import Iterable, Iterator
-from itertools import groupby, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import addresses
@@ -45,7 +45,7 @@ def notebook(page: Path) -> NotebookNode:
     body[after_title:after_title] = [advice, _folded_cell(first_cell(code), "install")]
     if translator.cited:
         body.append(translator.references())
-    cells = list(_cells(body))
+    cells = _cells(body)
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # nbformat's own ids are random, and one page should give one file
     metadata = {"kernelspec": source.metadata.kernelspec, "language_info": {"name": "python"}}
@@ -106,18 +106,23 @@ def _computed_prose(text: str) -> NotebookNode:
     return cell
 
 
-def _cells(body: Iterable[str | NotebookNode]) -> Iterator[NotebookNode]:
-    """Join neighbouring Markdown. A heading or a solution starts a new cell, and a heading takes its anchor along."""
-    for is_text, run in groupby(filter(None, body), lambda part: isinstance(part, str)):
-        if not is_text:
-            yield from run
-            continue
-        texts: list[list[str]] = [[]]
-        for text in run:
-            if text.startswith(("#", "<a ", "<details>")) and texts[-1] and not texts[-1][-1].endswith("</a>"):
-                texts.append([])
-            texts[-1].append(text)
-        yield from (v4.new_markdown_cell("\n\n".join(cell)) for cell in texts)
+def _cells(body: Iterable[str | NotebookNode]) -> list[NotebookNode]:
+    """The body with neighbouring Markdown joined."""
+    cells: list[NotebookNode] = []
+    for part in filter(None, body):
+        if not isinstance(part, str):
+            cells.append(part)
+        elif cells and cells[-1].cell_type == "markdown" and _runs_on(cells[-1].source, part):
+            cells[-1].source += f"\n\n{part}"
+        else:
+            cells.append(v4.new_markdown_cell(part))
+    return cells
+
+
+def _runs_on(before: str, after: str) -> bool:
+    """A heading or an anchor starts a cell, and a fold has one to itself. An anchor stays with what it marks."""
+    apart = before.endswith("</details>") or after.startswith(("#", "<a ", "<details>"))
+    return before.endswith("</a>") or not apart
 
 
 if __name__ == "__main__":

@@ -52,9 +52,14 @@ def anchor(name: str) -> str:
     return f'<a id="{name}" name="{name}"></a>'
 
 
+def _set_off(body: str) -> str:
+    # With `>` before each line instead, JupyterLab would set those signs inside a displayed formula.
+    return f"<blockquote>\n\n{body}\n\n</blockquote>"
+
+
 def folded(title: str, body: str) -> str:
     """Markdown that is hidden until its title is clicked."""
-    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n\n{body}\n\n</details>"
+    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n{_set_off(body)}\n</details>"
 
 
 class Translator:
@@ -92,8 +97,7 @@ class Translator:
         place = f"{anchor(targets()[box.options['name']].anchor)}\n\n" if "name" in box.options else ""
         if "dropdown" in box.options.get("class", ""):
             return place + folded(box.argument, body)
-        # With `>` before each line instead, JupyterLab would set those signs inside a displayed formula.
-        return f"{place}<blockquote>\n\n**{self._inline(box.argument)}**\n\n{body}\n\n</blockquote>"
+        return place + _set_off(f"**{self._inline(box.argument)}**\n\n{body}")
 
     def _inline(self, text: str) -> str:
         numbered = [targets()[label] for label in EQUATION.findall(text)]
@@ -103,6 +107,8 @@ class Translator:
 
     def _role(self, found: re.Match[str]) -> str:
         match found["role"]:
+            case None if found.string.endswith("$", 0, found.start()):  # JupyterLab misreads code that touches maths
+                return f"<code>{escape(found[0].strip('`'))}</code>"
             case None | "eval":
                 return found[0]
             case "ref":

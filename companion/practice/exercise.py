@@ -106,5 +106,5 @@ def _changed_numbers(given: Names, names: Names) -> str:
     """A line on the set-up's numbers that the reader now has other values for, if there are any."""
     numbers = {name: value for name, value in given.items() if isinstance(value, Real)}
     changed = [name for name, value in numbers.items() if shown(names.get(name, value)) != shown(value)]
-    listed = ", ".join(f"{name} = {shown(numbers[name])} (yours is now {shown(names[name])})" for name in changed)
-    return f"\nThe check used the set-up as the book has it: {listed}." if changed else ""
+    listed = ", ".join(f"{name} = {shown(numbers[name])} (now {shown(names[name])})" for name in changed)
+    return f"\nThe check used the book's set-up, which the notebook has since changed: {listed}." if changed else ""

@@ -70,6 +70,7 @@ def test_a_solution_is_folded_text_and_never_code(page):
         ("{ref}`game-fold`", "[When to fold](../effort/game.ipynb#game-fold)"),
         ("{eq}`slow-learning`", "[(9.1)](#equation-slow-learning)"),
         ("`` {ref}`quoted` ``", "`` {ref}`quoted` ``"),
+        ("$a=$`scale`$/t$", "$a=$<code>scale</code>$/t$"),
         ("A term\n: has a meaning.", "A term has a meaning."),
     ],
 )

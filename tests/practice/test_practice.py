@@ -108,7 +108,7 @@ def test_other_cells_cannot_pass_a_wrong_answer(cell):
 
 
 def test_a_changed_number_is_pointed_out():
-    assert "rate = 0.5 (yours is now 0.8)" in EXERCISE.check(after("rate = 0.8\nscaled = lambda x: 0.8 * x")).reason
+    assert "rate = 0.5 (now 0.8)" in EXERCISE.check(after("rate = 0.8\nscaled = lambda x: 0.8 * x")).reason
 
 
 def test_an_interrupt_stops_the_check_and_restores_the_names():
