@@ -9,9 +9,10 @@ from pathlib import Path
 import addresses
 import jupytext
 import nbformat
+from myst_blocks import Block, blocks
 from nbformat import NotebookNode, v4
 from needs import first_cell
-from plain import Block, Translator, blocks, folded
+from plain import Translator, folded
 from targets import is_executable, pages
 
 from companion.course.exercise import CHECK, HIDDEN_CHECK, SETUP, STARTER

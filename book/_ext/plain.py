@@ -3,48 +3,16 @@
 import re
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.colon_fence import colon_fence_plugin
-from mdit_py_plugins.deflist import deflist_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.myst_blocks import myst_block_plugin
+from myst_blocks import Block, blocks
 from targets import EQUATION, address, authors_and_year, reference, targets
 
-PARSER = MarkdownIt().use(colon_fence_plugin).use(deflist_plugin).use(dollarmath_plugin).use(myst_block_plugin)
-DIRECTIVE = re.compile(
-    r"[:`]{3,}\{(?P<name>\S+)\} *(?P<argument>.*)\n(?P<options>(?::\w.*\n)*)(?P<body>(?s:.*?))[:`]{3,}"
-)
 PLAIN_ALREADY = {
     *("heading_open", "paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open"),
     *("math_block", "math_block_label", "html_block", "hr"),
 }
 # Code is matched too, so that a role that is only being quoted stays as it is.
 CODE_OR_ROLE = re.compile(r"\{(?P<role>[a-z:]+)\}`(?P<content>[^`]+)`|(?P<ticks>`+)(?s:.+?)(?P=ticks)")
-
-
-class Block(NamedTuple):
-    """A paragraph, list, formula, box or the like."""
-
-    kind: str  # a directive's name, or else markdown-it's
-    source: str
-    argument: str
-    options: dict[str, str]
-
-
-def blocks(text: str) -> list[Block]:
-    """The outermost blocks of some MyST."""
-    lines, found = text.split("\n"), []
-    starts = [(token.map[0], token.type) for token in PARSER.parse(text) if token.level == 0 and token.map]
-    for (start, kind), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
-        source = "\n".join(lines[start:end]).strip("\n")
-        if directive := DIRECTIVE.fullmatch(source):
-            options = dict(re.findall(r":([\w-]+): *(.*)", directive["options"]))
-            found.append(Block(directive["name"], directive["body"], directive["argument"], options))
-        else:
-            found.append(Block(kind, source, "", {}))
-    return found
 
 
 def anchor(name: str) -> str:

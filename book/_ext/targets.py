@@ -2,20 +2,20 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import addresses
 from docutils.nodes import make_id
+from myst_blocks import Block, blocks
 from pybtex.database import BibliographyData, parse_file
 from pybtex.style.formatting.plain import Style
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parents[2]
-# A label stands above a heading, or is an option of a box or an exercise.
-HEADING = re.compile(r"^\((?P<label>\S+)\)=\n+(?:#+ (?P<title>.*))?", re.MULTILINE)
-BOX = re.compile(r"^[:`]{3,}\{\S+\} *(?P<title>.*)\n(?::.*\n)*?:(?:name|label): (?P<label>\S+)", re.MULTILINE)
 EQUATION = re.compile(r"\$\$ *\((?P<label>[\w:.-]+)\) *$", re.MULTILINE)
 
 
@@ -43,13 +43,27 @@ def targets() -> dict[str, Target]:
     chapters = [ROOT / f"{name}.md" for part in parts if part.numbered for name in part.items]
     found = {}
     for page in pages():
-        text = page.read_text(encoding="utf-8")
-        for place in [*HEADING.finditer(text), *BOX.finditer(text)]:
-            found[place["label"]] = Target(page, make_id(place["label"]), place["title"] or "")
+        prose = list(_prose(page.read_text(encoding="utf-8")))
+        for block, following in pairwise([*prose, prose[-1]]):
+            if block.kind == "myst_target":
+                label = block.source.strip("()=")
+                found[label] = Target(page, make_id(label), following.argument or following.source.lstrip("# "))
+            elif label := block.options.get("name") or block.options.get("label"):
+                found[label] = Target(page, make_id(label), block.argument)
+        text = "\n".join(block.source for block in prose if block.kind != "admonition")
         chapter = f"{chapters.index(page) + 1}." if page in chapters else ""
         for number, label in enumerate(EQUATION.findall(text), 1):
             found[label] = Target(page, make_id(f"equation-{label}"), f"{chapter}{number}")
     return found
+
+
+def _prose(text: str) -> Iterator[Block]:
+    """Each block, and after a box those inside it. Quoted code is left out, as its labels are only examples."""
+    for block in blocks(text):
+        if block.kind != "fence":
+            yield block
+        if block.kind == "admonition":
+            yield from _prose(block.source)
 
 
 def address(target: Target, reading: Path) -> str:

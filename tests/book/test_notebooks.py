@@ -8,6 +8,7 @@ from functools import cache
 
 import first_cell
 import jupytext
+import myst_blocks
 import nbformat
 import needs
 import notebooks
@@ -32,7 +33,7 @@ def prose(page):
 
 
 def translated(text):
-    return "\n\n".join(map(plain.Translator(HEDGE).block, plain.blocks(text)))
+    return "\n\n".join(map(plain.Translator(HEDGE).block, myst_blocks.blocks(text)))
 
 
 @each_page
@@ -68,6 +69,7 @@ def test_a_solution_is_folded_text_and_never_code(page):
         ("{cite:p}`neu2020efficient`", "([Neu and Olkhovskaya, 2020](#cite-neu2020efficient))"),
         ("{ref}`the\ngame <ch-game>`", "[the game](../effort/game.ipynb#ch-game)"),
         ("{ref}`game-fold`", "[When to fold](../effort/game.ipynb#game-fold)"),
+        ("{ref}`it <theorem-1>`", "[it](../effort/linhedge.ipynb#theorem-1)"),  # not the guide's example of a label
         ("{eq}`slow-learning`", "[(9.1)](#equation-slow-learning)"),
         ("`` {ref}`quoted` ``", "`` {ref}`quoted` ``"),
         ("$a=$`scale`$/t$", "$a=$<code>scale</code>$/t$"),
