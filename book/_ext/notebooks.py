@@ -40,10 +40,12 @@ def notebook(page: Path) -> NotebookNode:
     source, translator = jupytext.read(page, fmt="md:myst"), Translator(page)
     parts = [part for cell in source.cells for part in ([cell] if cell.cell_type == "code" else blocks(cell.source))]
     body = list(_body(iter(parts), translator))
-    after_title = 1 + next(at for at, part in enumerate(body) if isinstance(part, str) and part.startswith("# "))
+    title = next(at for at, part in enumerate(body) if isinstance(part, str) and part.startswith("# "))
     code = "\n".join(cell.source for cell in source.cells if cell.cell_type == "code")
     advice = HOW_TO_READ if addresses.site() else HOW_TO_READ + LINKS_BESIDE
-    body[after_title:after_title] = [advice, _folded_cell(first_cell(code), "install")]
+    # The title goes before its anchor, or a reader who has jupyterlab-myst sees it twice.
+    opening = "\n\n".join(map(str, [body[title], *body[:title], advice]))
+    body[: title + 1] = [opening, _folded_cell(first_cell(code), "install")]
     if translator.cited:
         body.append(translator.references())
     cells = _cells(body)
