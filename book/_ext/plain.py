@@ -13,6 +13,7 @@ PLAIN_ALREADY = {
 }
 # Code is matched too, so that a role that is only being quoted stays as it is.
 CODE_OR_ROLE = re.compile(r"\{(?P<role>[a-z:]+)\}`(?P<content>[^`]+)`|(?P<ticks>`+)(?s:.+?)(?P=ticks)")
+CODE_OR_MATHS = re.compile(r"(?P<ticks>`+).+?(?P=ticks)|(?P<dollars>\$\$?).+?(?P=dollars)", re.DOTALL)
 
 
 def anchor(name: str) -> str:
@@ -21,13 +22,14 @@ def anchor(name: str) -> str:
 
 
 def _set_off(body: str) -> str:
-    # With `>` before each line instead, JupyterLab would set those signs inside a displayed formula.
-    return f"<blockquote>\n\n{body}\n\n</blockquote>"
+    """A quotation. Each formula goes on one line, or JupyterLab would set the `>` of its other lines inside it."""
+    body = CODE_OR_MATHS.sub(lambda found: " ".join(found[0].split()) if found["dollars"] else found[0], body)
+    return "\n".join(f"> {line}".rstrip() for line in body.split("\n"))
 
 
 def folded(title: str, body: str) -> str:
     """Markdown that is hidden until its title is clicked."""
-    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n{_set_off(body)}\n</details>"
+    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n\n{body}\n\n</details>"
 
 
 class Translator:
@@ -64,7 +66,7 @@ class Translator:
         body = "\n\n".join(filter(None, map(self.block, blocks(box.source))))
         place = f"{anchor(targets()[box.options['name']].anchor)}\n\n" if "name" in box.options else ""
         if "dropdown" in box.options.get("class", ""):
-            return place + folded(box.argument, body)
+            return place + folded(box.argument, _set_off(body))
         return place + _set_off(f"**{self._inline(box.argument)}**\n\n{body}")
 
     def _inline(self, text: str) -> str:

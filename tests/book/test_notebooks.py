@@ -73,6 +73,7 @@ def test_a_solution_is_folded_text_and_never_code(page):
         ("{eq}`slow-learning`", "[(9.1)](#equation-slow-learning)"),
         ("`` {ref}`quoted` ``", "`` {ref}`quoted` ``"),
         ("$a=$`scale`$/t$", "$a=$<code>scale</code>$/t$"),
+        (":::{admonition} Mind\n$$\na\n+b\n$$\n:::", "> **Mind**\n>\n> $$ a +b $$"),
         ("A term\n: has a meaning.", "A term has a meaning."),
     ],
 )
