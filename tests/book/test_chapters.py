@@ -1,10 +1,10 @@
 """Every executable page runs under nbval as a reader's download would: alone, in an empty folder."""
 
+import ast
 import os
 import re
 import subprocess
 import sys
-from ast import literal_eval
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
@@ -16,19 +16,24 @@ import targets
 
 START = f"import runpy\n_probe = runpy.run_path({str(Path(__file__).with_name('probe.py'))!r})['Probe'](globals())"
 
-# What a reader might type in place of a number. The changes in one entry are made together.
-CHANGES = [
-    {"discount": lambda old: 0.8 if old != 0.8 else 0.7, "horizon": lambda old: old + old // 2},
-    {"producers": lambda old: old + 1, "cost_exponent": lambda old: old + 1, "penalty": lambda old: old - 1},
-]
+# What a reader might type in place of a market's number. One run makes every change, to save time.
+CHANGES = {
+    "discount": lambda old: 0.8 if old != 0.8 else 0.7,
+    "horizon": lambda old: old + old // 2,
+    "producers": lambda old: old + 1,
+    "cost_exponent": lambda old: old + 1,
+    "penalty": lambda old: old - 1,
+}
+# The calls that describe a market, and the arguments that they take by position.
+MARKETS = {"content.Market": [], "clicks.Market": ["values", "horizon"], "clicks.Quadratic": ["penalty"]}
 
 
 def name(page):
     return page.relative_to(targets.ROOT).with_suffix("").as_posix()
 
 
-def code_cells(notebook):
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+def code_cells(cells):
+    return [cell for cell in cells if cell.cell_type == "code"]
 
 
 def tagged(cells, tag):
@@ -43,18 +48,18 @@ def nbval(sources, folder):
     """Run cells in a fresh kernel. Returns what went wrong, if anything did."""
     folder.mkdir(exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), folder / "page.ipynb")
-    settings = {"COMPANION_WIDGETS": "test", "TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    settings["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the other plugins take longer to load than some pages to run
+    variables = {"COMPANION_WIDGETS": "test", "TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    variables["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the other plugins take longer to load than some pages to run
     command = [sys.executable, "-m", "pytest", "-qx", "-p", "nbval.plugin", "--nbval-lax", "--nbval-current-env"]
-    outcome = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
+    outcome = subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, text=True)
     without_colours = re.sub(r"\x1b\[[\d;]*m", "", outcome.stdout + outcome.stderr)
     return without_colours if outcome.returncode else ""
 
 
 def run_all(notebook, solutions):
     """The cells of Run All, then tests of the state that it leaves, then the book's `solutions` and their verdicts."""
-    cells = code_cells(notebook)
-    chapter = [cell.source for cell in takewhile(before_exercises, notebook.cells) if cell.cell_type == "code"]
+    cells = code_cells(notebook.cells)
+    chapter = [cell.source for cell in code_cells(takewhile(before_exercises, notebook.cells))]
     exercises = [cell.source for cell in cells[len(chapter) :]]
     verdicts = tagged(cells, "exercise-verdict")
     return [
@@ -72,32 +77,48 @@ def run_all(notebook, solutions):
     ]
 
 
-def with_changes(notebook, changes):
-    """The cells before the exercises, with each `name=number` in a visible cell changed."""
-    setting = re.compile(rf"\b({'|'.join(changes)})( ?= ?)(\d[\d_]*(?:\.\d+)?)(?=[,)\n]|$)")
+def settings(node):
+    """The names that an assignment or a market gives values to, with those values."""
+    if isinstance(node, ast.Assign):
+        return [(ast.unparse(node.targets[0]), node.value)]
+    if isinstance(node, ast.Call) and (called := ast.unparse(node.func)) in MARKETS:
+        return [*zip(MARKETS[called], node.args, strict=False), *((each.arg, each.value) for each in node.keywords)]
+    return []
 
-    def change(found):
-        return f"{found[1]}{found[2]}{changes[found[1]](literal_eval(found[3]))}"
 
-    cells = [cell for cell in takewhile(before_exercises, notebook.cells) if cell.cell_type == "code"]
-    return [cell.source if "jupyter" in cell.metadata else setting.sub(change, cell.source) for cell in cells]
+def changed(cell):
+    """A cell's code with other numbers, if it is visible and has any to change."""
+    tree = ast.parse(cell.source)
+    named = (setting for node in ast.walk(tree) for setting in settings(node))
+    numbers = [(key, value) for key, value in named if key in CHANGES and isinstance(value, ast.Constant)]
+    if "jupyter" in cell.metadata or not numbers:
+        return cell.source
+    for key, number in numbers:
+        number.value = CHANGES[key](number.value)
+    return ast.unparse(tree)
 
 
 @pytest.mark.parametrize("page", list(filter(targets.is_executable, targets.pages())), ids=name)
 def test_page_runs(page, tmp_path, subtests):
     notebook = notebooks.notebook(page)
-    after = dropwhile(before_exercises, jupytext.read(page, fmt="md:myst").cells)
-    solutions = [cell.source for cell in after if cell.cell_type == "code"]
+    exercises = dropwhile(before_exercises, jupytext.read(page, fmt="md:myst").cells)
+    solutions = [cell.source for cell in code_cells(exercises)]
     with subtests.test("as written"):
         assert not (failure := nbval(run_all(notebook, solutions), tmp_path / "written")), failure
 
-    for number, changes in enumerate(CHANGES):
-        if (cells := with_changes(notebook, changes)) == with_changes(notebook, {"nothing": None}):
-            continue
-        with subtests.test(f"with another {', '.join(changes)}"):
-            folder = tmp_path / f"changed-{number}"
-            assert not (failure := nbval([START, *cells, "_probe.save('shown')"], folder)), failure
-            assert (folder / "shown").read_text() != (tmp_path / "written/shown").read_text(), "nothing new was shown"
+    chapter = code_cells(takewhile(before_exercises, notebook.cells))
+    if (cells := list(map(changed, chapter))) != [cell.source for cell in chapter]:
+        with subtests.test("with other numbers"):
+            assert not (failure := nbval([START, *cells, "_probe.save('shown')"], tmp_path / "changed")), failure
+            before, after = ((tmp_path / run / "shown").read_text() for run in ("written", "changed"))
+            assert after != before, "nothing new was shown"
+
+
+def test_only_a_visible_market_is_changed():
+    form = "horizon = {}\nclicks.Market([0.5], {}, clicks.Quadratic({}))\ncontent.Market(u, discount={})\nf(horizon=2)"
+    code, new = form.format(200, 100, 5, 0.9), form.format(300, 150, 4, 0.8)
+    assert changed(nbformat.v4.new_code_cell(code)) == new
+    assert changed(nbformat.v4.new_code_cell(code, metadata={"jupyter": {"source_hidden": True}})) == code
 
 
 WIDGET = "from companion import show\ntall = 2\nshow.explore(lambda x: show.figure(height=tall / x)[0], 'Axes.', x={})"

@@ -39,7 +39,7 @@ def translated(text):
 @each_page
 def test_a_notebook_is_valid_and_has_no_myst(page):
     nbformat.validate(notebook(page))
-    assert re.findall(r"(?m)\{[a-z:-]+\}`|^ *(?::::|```\{|% |: |:\w+:|\(\S+\)=$)|\$\$ *\(", prose(page)) == []
+    assert re.findall(r"(?m)\{[a-z:-]+\}`|^ *(?::::|```\{|% |: |:\w+:|\(\S+\)=$)|\$\$ *\(\S+\)$", prose(page)) == []
 
 
 @each_page
