@@ -7,6 +7,8 @@ from pathlib import Path
 from companion import show
 from companion.show import images, text, widgets
 
+FRAMES_REDRAWN = 2  # the opening setting and one corner; all the corners would double a page's time
+
 
 class Probe:
     def __init__(self, names):
@@ -15,7 +17,7 @@ class Probe:
         self.paragraphs = []
         self.frames = {}  # for each widget, the checksum of each setting drawn, in order
         self.before_exercises = dict(names)
-        _watch(images.Camera, "shoot", lambda image, *_: self.shown.append(_checksum(image)))
+        _watch(images, "publish", lambda _, html, image, alt: self.shown.append(_checksum(image)))
         _watch(text, "display", lambda _, bundle: self.shown.append(zlib.crc32(bundle["text/plain"].encode())))
         _watch(show, "prose", lambda _, *parts: self.paragraphs.append(parts))
         _watch(widgets._Widget, "image", self._note_frame)
@@ -24,7 +26,8 @@ class Probe:
         self.frames.setdefault(widget, {})[setting] = _checksum(image)
 
     def save(self, path):
-        Path(path).write_text(" ".join(map(str, self.shown)))
+        openings = [frames[widget.opening] for widget, frames in self.frames.items()]
+        Path(path).write_text(" ".join(map(str, self.shown + openings)))
 
     def reach_exercises(self):
         self.before_exercises = dict(self.names)
@@ -39,7 +42,7 @@ class Probe:
                 value.cache_clear()
         for widget, frames in self.frames.items():
             widget.camera = images.Camera()  # a camera reuses layouts, so start it afresh and keep the order
-            for setting, before in list(frames.items()):
+            for setting, before in list(frames.items())[:FRAMES_REDRAWN]:
                 assert _checksum(widget.image(setting)) == before, f"a later cell changed: {widget.describe(setting)}"
 
     def paragraphs_were_repeated(self):

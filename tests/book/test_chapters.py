@@ -46,11 +46,11 @@ def before_exercises(cell):
     return "{exercise-start}" not in cell.source and "### Exercise: " not in cell.source
 
 
-def nbval(sources, folder):
+def nbval(sources, folder, widgets="test"):
     """Run cells in a fresh kernel. Returns what went wrong, if anything did."""
     folder.mkdir(exist_ok=True)
     nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources))), folder / "page.ipynb")
-    variables = {"COMPANION_WIDGETS": "test", "TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    variables = {"COMPANION_WIDGETS": widgets, "TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     variables["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the other plugins take longer to load than some pages to run
     command = [sys.executable, "-m", "pytest", "-qx", "-p", "nbval.plugin", "--nbval-lax", "--nbval-current-env"]
     outcome = subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, text=True)
@@ -111,7 +111,8 @@ def test_page_runs(page, tmp_path, subtests):
     chapter = code_cells(takewhile(before_exercises, notebook.cells))
     if (cells := list(map(changed, chapter))) != [cell.source for cell in chapter]:
         with subtests.test("with other numbers"):
-            assert not (failure := nbval([START, *cells, "_probe.save('shown')"], tmp_path / "changed")), failure
+            failure = nbval([START, *cells, "_probe.save('shown')"], tmp_path / "changed", widgets="live")
+            assert not failure, failure
             before, after = ((tmp_path / run / "shown").read_text() for run in ("written", "changed"))
             assert after != before or name(page) in NO_NEW_PICTURE, "nothing new was shown"
 
