@@ -11,6 +11,7 @@ from typing import NoReturn
 COMMANDS = {
     "criteria": ("companion.data.command", "data", "compare the book's platforms on a file of ratings"),
     "assign": ("companion.course.command", "course", "make assignments from the book's exercises"),
+    "grade": ("companion.course.grade_command", "course", "mark a class's submissions to an assignment"),
 }
 
 
@@ -38,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)
             import_module(module).run(options)
     except ModuleNotFoundError as error:
-        _say("error", f"{error}; `companion {options.command}` needs the package's [{extra}] extra installed")
+        remedy = f'run `pip install ".[{extra}]"` in a copy of the book\'s repository'
+        _say("error", f"{error}; `companion {options.command}` needs the [{extra}] extra: {remedy}")
     except OSError as error:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
     except ValueError as error:

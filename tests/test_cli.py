@@ -36,4 +36,4 @@ def test_a_missing_extra_takes_one_line(tmp_path, monkeypatch, capsys):
     (file := tmp_path / "ratings.csv").write_text("1,1,1\n")
     assert cli.main(["criteria", str(file), "--producers=2", "--cost-exponent=3", f"--out={tmp_path / 'out'}"]) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert "[data] extra" in line
+    assert '[data] extra: run `pip install ".[data]"` in a copy' in line

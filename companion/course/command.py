@@ -36,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
     print(f"{notebooks.summary(exercises)}; the seed changed the numbers in {varied or 'none'}.")
     print(f"Hand out     {out / 'student' / name}.ipynb")
     print(f"Keep back    everything else; the answers and the rubric are in {out / 'solutions'}")
-    print(f"Collect as   {out / 'submitted' / 'STUDENT' / name / name}.ipynb")
-    print(f"Grade with   cd {shlex.quote(str(out))} && nbgrader autograde {name} && nbgrader export")
+    print(f"Collect as   a zip from Canvas or Moodle, or as {out / 'submitted' / 'STUDENT' / name / name}.ipynb")
+    print(f"Grade with   companion grade {shlex.quote(str(out))} [ZIP]")
     if extras := sorted({extra for each in exercises for extra in each.extras}):
         print(f"Install      {' and '.join(extras)} before grading; students need the same")

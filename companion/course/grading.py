@@ -1,97 +1,84 @@
-"""Two nbgrader plug-ins, which an assignment's nbgrader_config.py names. The marking itself is nbgrader's."""
+"""Fits our steps into nbgrader. An assignment's nbgrader_config.py names what is here, so these names must stay."""
 
-import csv
-import sys
+import glob
+import os
+from pathlib import Path
 from typing import Any
 
-from jupyter_core.utils import run_sync
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode, v4
-from nbgrader.api import Assignment, Gradebook, Student
-from nbgrader.plugins import ExportPlugin
-from nbgrader.preprocessors import Execute
-from traitlets import Integer
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbgrader import preprocessors
+from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback, NbGraderException
+from traitlets.config import Config
+
+from companion.course.execute import RestartingExecute
+from companion.course.records import handed_out
+from companion.course.restore import restore
+from companion.course.scores import SaveScores
+from companion.course.submission import Piece, read_pieces
+from companion.course.table import MarksExport
+
+__all__ = ["MarksExport", "RestartingExecute", "configure"]
 
 
-class RestartingExecute(Execute):
-    """Restarts a kernel that dies, fills its memory or ignores an interrupt, where nbgrader would mark nothing."""
+def configure(config: Config) -> None:
+    """Make nbgrader repair each submission, run it within limits, and flag each doubtful 0.
 
-    memory_gigabytes = Integer(4, help="The most memory that a submission may take, on Linux.").tag(config=True)
+    `config` is changed in place. In an nbgrader_config.py, write `configure(get_config())`.
+    """
+    config.Autograde.exporter_class = RestoringExporter
+    config.Autograde.autograde_preprocessors = [
+        RestartingExecute,
+        preprocessors.IgnorePattern,
+        preprocessors.LimitOutput,
+        SaveScores,
+        preprocessors.AssignLatePenalties,
+        preprocessors.CheckCellMetadata,
+    ]
+    # nbgrader would otherwise fail a right answer that prints a warning or a progress bar.
+    config.IgnorePattern.enabled = True
+    config.IgnorePattern.pattern = "^"
+    config.ExportApp.plugin_class = MarksExport
+    # nbgrader has no setting for how it finds submissions, so its method is replaced.
+    Autograde.init_notebooks = GenerateFeedback.init_notebooks = _find_notebooks
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
-        cell.metadata.pop("tags", None)  # a check tagged skip-execution raises nothing, and would earn its marks
-        self._limit_memory()
-        self._spoilt = False
+
+class RestoringExporter(NotebookExporter):
+    """Repairs a submission as nbgrader opens it. One that cannot be read becomes a blank one, to mark by hand."""
+
+    parent: Autograde
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[Any, Any]:
+        course, names, path = self.parent.coursedir, resources["nbgrader"], Path(filename)
+        if path.parent != Path(course.format_path(course.submitted_directory, names["student"], names["assignment"])):
+            return super().from_filename(filename, resources, **options)  # nbgrader is opening the repaired copy
         try:
-            super().preprocess_cell(cell, resources, index)
-        except (CellTimeoutError, DeadKernelError) as error:
-            name, message = type(error).__name__, "the kernel stopped answering here, and was restarted"
-            cell.outputs = [v4.new_output("error", ename=name, evalue=message, traceback=[f"{name}: {message}"])]
-            self._spoilt = True
-        if self._spoilt:
-            self._restart()
-        return cell, self.resources
-
-    def on_cell_executed(self, **details: Any) -> None:
-        super().on_cell_executed(**details)
-        reply = details["execute_reply"]["content"]
-        # After `exit()` the kernel answers first and dies later, in the next exercise.
-        exiting = any(payload["source"] == "ask_exit" for payload in reply.get("payload", []))
-        self._spoilt = exiting or reply.get("ename") == "MemoryError"
-
-    def _limit_memory(self) -> None:
-        if sys.platform == "linux" and (process := getattr(self.km.provisioner, "process", None)):
-            import resource
-
-            if process.poll() is None:
-                resource.prlimit(process.pid, resource.RLIMIT_DATA, (self.memory_gigabytes * 2**30,) * 2)
-
-    def _restart(self) -> None:
-        self.kc.stop_channels()
-        run_sync(self.km.restart_kernel)(now=True)
-        self.start_new_kernel_client()
+            pieces, fault = _read(path), ""
+        except (ValueError, OSError) as error:
+            pieces, fault = [], getattr(error, "strerror", None) or str(error)
+        notebook = nbformat.read(handed_out(course, names["assignment"]) / path.name, 4)
+        notebook.cells = restore(notebook.cells, pieces, fault)
+        return self.from_notebook_node(notebook, resources, **options)
 
 
-class MarksExport(ExportPlugin):
-    """nbgrader's table, quoted so that a comma in a name moves no column, and saying who still needs marking."""
-
-    def export(self, gradebook: Gradebook) -> None:
-        rows = [
-            _row(assignment, student)
-            for assignment in gradebook.assignments
-            for student in gradebook.students
-            if assignment.name in map(str, self.assignment or [assignment.name])
-            and student.id in map(str, self.student or [student.id])
-        ]
-        if not rows:
-            sys.exit("There are no marks to export: run `nbgrader autograde` first.")
-        path = self.to or "grades.csv"
-        self.log.info("Exporting grades to %s", path)
-        with open(path, "w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows({column: _inert(value) for column, value in row.items()} for row in rows)
+def _read(expected: Path) -> list[Piece]:
+    """The notebook, under its own name or as the only one in its folder."""
+    paths = [expected] if expected.exists() else list(expected.parent.glob("[!.]*.ipynb"))
+    if len(paths) != 1:
+        raise ValueError(f"no notebook is called {expected.name}" if paths else "no notebook was handed in")
+    return read_pieces(paths[0].read_bytes())
 
 
-def _row(assignment: Assignment, student: Student) -> dict[str, object]:
-    work = next((work for work in student.submissions if work.assignment_id == assignment.id), None)
-    score, penalty = (work.score, work.late_submission_penalty) if work else (0.0, 0.0)
-    return {
-        "assignment": assignment.name,
-        "duedate": assignment.duedate,
-        "timestamp": work and work.timestamp,
-        "student_id": student.id,
-        "last_name": student.last_name,
-        "first_name": student.first_name,
-        "email": student.email,
-        "raw_score": score,
-        "late_submission_penalty": penalty,
-        "score": max(0.0, score - penalty),
-        "max_score": assignment.max_score,
-        "needs_manual_grade": bool(work and work.needs_manual_grade),
-    }
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+def _find_notebooks(converter: BaseConverter) -> None:
+    """nbgrader reads a folder's name as a pattern, and so skips `Lee [Sam]`. It also skips a renamed notebook."""
+    course = converter.coursedir
+    wanted = converter._format_source(course.assignment_id, course.student_id)
+    pattern = wanted.replace(course.root, glob.escape(course.root), 1)
+    folders = [wanted] if os.path.isdir(wanted) else glob.glob(pattern)
+    converter.assignments = {}
+    for folder in folders:
+        given = handed_out(course, Path(folder).name).glob(f"{course.notebook_id}.ipynb")
+        converter.assignments[folder] = [os.path.join(folder, path.name) for path in given]
+    if not folders:
+        converter.log.error("No submissions were matched by '%s'", wanted)
+        raise NbGraderException(wanted)

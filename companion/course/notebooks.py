@@ -10,15 +10,17 @@ from nbformat import NotebookNode, v4
 from companion.course.exercise import CHECK, HIDDEN_CHECK, SETUP, SOLUTION, STARTER, TEXT, Exercise
 
 INSTRUCTIONS = """\
-The exercises come from *Creators and the Algorithm*, and need its `companion` package.
+The exercises come from *Creators and the Algorithm*, and need its package. To install that, run `pip install .` in \
+a copy of the book's repository.
 
 - **Code.** Run the set-up cell, complete the cell that follows it, and run the check. The check catches slips; the \
 marks go to an answer that is right, by any method. A cell may run for 30 seconds.
-- **Pencil.** Double-click the answer cell and type in it, with mathematics between dollar signs.
+- **Words.** Double-click the cell that says YOUR ANSWER HERE and type in it, with mathematics between dollar signs. \
+A coding exercise that also asks a question has such a cell below its check.
 - Each set-up cell clears all variables, so run it again when you go back to an exercise, and copy any code that you \
 want to reuse.
 - You may add cells, but do not delete or replace the ones given. Before you hand in, restart the kernel, run all \
-cells and save. Keep the file name `{name}.ipynb`."""
+cells and save. Hand in the notebook itself, and not a PDF."""
 
 # Without this, a name left by one exercise could pass or fail the next.
 FRESH_START = "# Set-up: clears all variables first.\n%reset -f\n"
@@ -26,7 +28,7 @@ FRESH_START = "# Set-up: clears all variables first.\n%reset -f\n"
 
 def source_notebook(name: str, exercises: Sequence[Exercise]) -> NotebookNode:
     """The instructor's version, from which nbgrader strips the solutions and hidden checks."""
-    cells = [v4.new_markdown_cell(f"# {name}\n\n{summary(exercises)}. {INSTRUCTIONS.format(name=name)}")]
+    cells = [v4.new_markdown_cell(f"# {name}\n\n{summary(exercises)}. {INSTRUCTIONS}")]
     for number, exercise in enumerate(exercises, 1):
         cells += _question(number, exercise)
     return _notebook(cells)

@@ -3,6 +3,7 @@ import pytest
 pytest.importorskip("nbgrader")
 
 import nbformat
+from classroom import contents
 from nbclient import NotebookClient
 
 from companion import cli
@@ -10,10 +11,6 @@ from companion import cli
 
 def assign(*arguments):
     return cli.main(["assign", *map(str, arguments)])
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def cells(path):
