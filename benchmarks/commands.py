@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 from benchmarks import inputs
 from benchmarks.timing import fresh_python, heading, row
@@ -36,6 +37,14 @@ def first_calls(folder):
         row(name, fresh_python("-c", code).seconds, fresh_python("-c", code).seconds)
 
 
+def class_export(course, students):
+    """A zip as Canvas exports it, in which every student hands in the model answers."""
+    with ZipFile(path := course / "submissions.zip", "w") as export:
+        for number in range(students):
+            export.write(course / "source/problems/problems.ipynb", f"student_{number}_{number}_problems.ipynb")
+    return path
+
+
 def commands(folder):
     def measure(name, *arguments):
         process = fresh_python("-m", "companion.cli", *arguments)
@@ -46,6 +55,9 @@ def commands(folder):
     chapters = ["ch-linhedge", "ch-linexp3", "ch-punish-hedge", "ch-cheap", "ch-oracle", "ch-screening"]
     for name, labels in (("one chapter", chapters[:1]), ("six chapters", chapters)):
         measure(f"assign, {name}", "assign", *labels, "--seed", 7, "--out", folder / name)
+    export = class_export(folder / "one chapter", students=20)
+    for name in "grade, 20 students", "grade again, nothing new":
+        measure(name, "grade", export.parent, export)
     # Last, because making the ratings raises this process's peak memory, which its children inherit.
     for ratings, users in ((10_000, 300), (1_000_000, 20_000)):
         path = inputs.write_ratings(folder / f"{ratings}.csv", ratings, users)
