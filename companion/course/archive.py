@@ -19,7 +19,7 @@ CANVAS = re.compile(
     FOLDERS + r"(?:(?P<name>[^/]*?)_)??(?P<late>LATE_|late_)?(?P<number>\d+|anon_[A-Za-z0-9]{5})_"
     r"(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>[^/]+)"
 )
-CLUTTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", "Thumbs.db"}
+CLUTTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", "site-packages", "Thumbs.db"}
 MOST_MEGABYTES = 100  # for one student, unpacked; nbgrader's own limit on a submission
 LONGEST_NAME = 60  # characters, of up to four bytes each, where file systems allow 255 bytes
 
@@ -70,8 +70,16 @@ def bundles(path: Path) -> Iterator[Bundle]:
 
 
 def _files(archive: ZipFile) -> list[ZipInfo]:
-    files = (info for info in archive.infolist() if info.filename and not info.is_dir())
+    """Notebooks come first, so that a large file of data cannot crowd one out."""
+    files = [info for info in archive.infolist() if info.filename and not info.is_dir()]
+    files.sort(key=lambda info: ".ipynb" not in info.filename)
     return [info for info in files if CLUTTER.isdisjoint(PureWindowsPath(info.filename).parts)]
+
+
+def _beside_a_notebook(files: list[ZipInfo]) -> list[ZipInfo]:
+    """A student's zip may hold a whole Python environment, which can stay packed."""
+    folders = {PureWindowsPath(info.filename).parent for info in files if ".ipynb" in info.filename}
+    return [info for info in files if PureWindowsPath(info.filename).parent in folders]
 
 
 def _entry(info: ZipInfo) -> Entry:
@@ -99,7 +107,7 @@ def _unpack(archive: ZipFile, entry: Entry, bundle: Bundle, nested: bool = False
             bundle.uploads.append(Upload(name, data, entry.number, entry.info.date_time))
             if name.lower().endswith(".zip") and not nested:
                 with ZipFile(io.BytesIO(data)) as inner:
-                    for info in _files(inner):
+                    for info in _beside_a_notebook(_files(inner)):
                         _unpack(inner, entry._replace(info=info, file=info.filename), bundle, nested=True)
         except Exception:  # each decompressor has errors of its own, and no file may stop the rest of the class
             bundle.notes.append(f"{name} could not be unpacked")

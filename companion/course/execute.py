@@ -1,7 +1,9 @@
 """Runs a submission within limits of time and memory, so that a fault costs one exercise at most."""
 
+import logging
 import os
 import re
+import subprocess
 import sys
 from typing import Any
 
@@ -28,7 +30,10 @@ class RestartingExecute(Execute):
     ).tag(config=True)
 
     def start_new_kernel(self, **options: Any) -> None:
-        super().start_new_kernel(**options | {"env": {**options.get("env", os.environ), **ONE_THREAD}})
+        options["env"] = {**options.get("env", os.environ), **ONE_THREAD}
+        if not self.log.isEnabledFor(logging.WARNING):  # then the kernel's own log is not wanted either
+            options["stdout"] = options["stderr"] = subprocess.DEVNULL
+        super().start_new_kernel(**options)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
         cell.metadata.pop("tags", None)  # a check tagged skip-execution raises nothing, and would earn its marks

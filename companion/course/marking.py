@@ -7,7 +7,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Application, Config, PyFileConfigLoader
+from traitlets.config import Config, LoggingConfigurable, PyFileConfigLoader
 
 from companion.course import table
 from companion.course.collect import collect
@@ -47,14 +47,14 @@ def save(rows: list[table.Row], folder: Path) -> Path | None:
     return kept
 
 
-def _settings(folder: Path) -> Application:
+def _settings(folder: Path) -> LoggingConfigurable:
     """The folder's own settings, such as its limits, with our steps. nbgrader's log of every step is silenced."""
     if not (folder / "nbgrader_config.py").is_file():
         raise ValueError(f"{folder} has no nbgrader_config.py: give a folder that `companion assign` made")
     config: Config = PyFileConfigLoader("nbgrader_config.py", str(folder)).load_config()
     if "exporter_class" not in config.Autograde:
         configure(config)
-    return Application(config=config, log_level=logging.CRITICAL)
+    return LoggingConfigurable(config=config, log=logging.Logger("nbgrader", logging.CRITICAL))
 
 
 def _assignment(course: CourseDirectory) -> str:
@@ -69,7 +69,7 @@ def _assignment(course: CourseDirectory) -> str:
     return names[0]
 
 
-def _autograde(places: Places, settings: Application) -> None:
+def _autograde(places: Places, settings: LoggingConfigurable) -> None:
     places.course.assignment_id, places.course.student_id = places.assignment, places.student
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -48,6 +48,13 @@ def test_a_bad_file_costs_only_itself(monkeypatch):
     assert false_zip.notes == ["c.zip could not be unpacked"]
 
 
+def test_a_students_own_zip_gives_up_the_notebook_and_its_neighbours():
+    names = ["work/env/lib/random.py", "work/helper.py", "work/a.ipynb", "work/.ipynb_checkpoints/a-checkpoint.ipynb"]
+    own = zipped(io.BytesIO(), dict.fromkeys(names, "text")).getvalue()
+    (bundle,) = archive.bundles(zipped(io.BytesIO(), {"ada_1_2_work.zip": own}))
+    assert [upload.name for upload in bundle.uploads] == ["work.zip", "a.ipynb", "helper.py"]
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["..", "/", "\\", "C:", ".", " ", "é" * 150, "_1_2_", "_assignsubmission_file"])))
 def test_no_path_gives_a_name_that_leaves_its_folder(parts):
