@@ -36,9 +36,11 @@ def rehearse(market: Market, algorithm: Algorithm) -> None:
 def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Array]:
     """Content that a rule may tell apart from the usual: much more or less of it, then what a search would try."""
     yield usual
-    for first, others in [(10, 0.1), (0.01, 10), (0, 1)]:
+    for first, others in [(10, 0.1), (0.01, 10), (0, 1), (0, 0)]:
         yield usual * np.where(np.arange(market.producers) == 0, first, others)[:, None]
     catalogue = Catalogue(market, algorithm, 0)
+    # Under bandit feedback everyone follows the plan, since luck decides who is seen.
+    following = (np.arange(market.producers) == 0) | (not algorithm.sees_content)
     for plans, count in [
         (catalogue.steady(), 1),
         (catalogue.timed(), 1),
@@ -47,7 +49,7 @@ def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Arra
     ]:
         for plan in plans:
             for scale in catalogue.scales(plan, count):
-                yield np.concatenate([scale * plan[: len(usual), None], usual[:, 1:]], axis=1)
+                yield np.where(following[:, None], scale * plan[: len(usual), None], usual)
 
 
 def _play(market: Market, algorithm: Algorithm, content: Array, state: Any, watch: bool) -> Iterator[Array]:

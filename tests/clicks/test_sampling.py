@@ -29,7 +29,8 @@ def both_ways(market, mechanism, rates, runs, seed=0):
     moves = np.repeat(range(market.arms), 4), np.clip([[0, s - 0.02, s + 0.02, 1] for s in rates], 0, 1).ravel()
     pair = mechanism, through_the_loop(mechanism)
     assert [sampling.has_shortcut(market, each) for each in pair] == [True, False]
-    return [sampling.sample(market, each, profile, runs, np.random.default_rng(seed), *moves) for each in pair]
+    found = [sampling.sample(market, each, profile, runs, np.random.default_rng(seed), *moves) for each in pair]
+    return [each._replace(rewards=None) for each in found]  # only the shortcut keeps those
 
 
 @pytest.mark.parametrize("mechanism", LEARNERS)

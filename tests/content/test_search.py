@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from bank import BANK, Gate
+from fresh_bank import FRESH
 from hypothesis import given
 from hypothesis import strategies as st
 from markets import gain_of, general, market, markets, seeds
@@ -25,6 +26,16 @@ def test_no_planted_plan_gets_past_the_check(name):
     if check.evidence == "search":
         assert check.gain >= planted * (1 - 1e-6)
         assert gain_of(game, profile, check.player, check.deviation) == pytest.approx(check.gain, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", FRESH)
+def test_no_plan_of_the_second_bank_gets_past_the_check(name):
+    game, profile, player, plan = FRESH[name]()
+    check = game.check(profile, rng=0)
+    assert gain_of(game, profile, player, plan, rng=0) > 0.01
+    assert not check.holds
+    assert not check.undecided
+    assert gain_of(game, profile, check.player, check.deviation, rng=1) > 0.005
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,6 +6,7 @@ from markets import THREE_USERS, MyHedge, general, market
 
 from companion import content, nash
 from companion.content.solve.screen import ScreenChoice
+from companion.content.solve.solver import Solver
 
 GAMES = {
     "LinHedge, very slow": (market(**THREE_USERS), content.LinHedge(1e-4, 0.1)),
@@ -59,11 +60,20 @@ def test_a_mixture_of_near_copies_is_judged_as_pure(difference):
     assert (check.holds, check.tolerance) == (False, 1e-6)
 
 
-def test_solve_spends_more_runs_when_it_is_only_undecided():
-    game = content.Game(market(horizon=20), content.LinEXP3(0.5, 0.1))
-    found = game.solve(runs=100, rng=0, tolerance=1e-3)
-    assert found.check.bound <= 1e-3
-    assert game.check(found.profile, runs=100, rng=1, tolerance=1e-3).undecided
+@pytest.mark.parametrize("seed", range(3))
+def test_solve_spends_more_runs_when_it_is_only_undecided(seed, monkeypatch):
+    checks, check = [], Solver.check
+
+    def recorded(solver, profile):
+        checks.append((solver.runs, check(solver, profile)))
+        return checks[-1][1]
+
+    monkeypatch.setattr(Solver, "check", recorded)
+    found = content.Game(market(horizon=20), content.LinEXP3(0.5, 0.1)).solve(runs=30, rng=seed, tolerance=5e-4)
+    (first_runs, first), *_, (last_runs, _) = checks
+    assert not first.holds
+    assert last_runs >= 4 * first_runs
+    assert found.check.bound <= 5e-4
 
 
 @pytest.mark.parametrize("seed", range(12))

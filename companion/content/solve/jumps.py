@@ -3,47 +3,39 @@
 1. Scan: try a catalogue of plans, each at many strengths.
 2. Economise: take the plans that win most, however dearly, and cut their costs. At first costs count for little, so
    only waste goes. Then they count in full, and prizes that do not pay go too.
-3. Polish: move the best plan exactly onto the jumps that it lies near.
+3. Graft: keep of such plans only the posts that win something, and play as before in the other rounds.
+4. Cheapen: take the best plans that win more than before, and look for the cheapest way to win the same.
+5. Polish: move the best plan exactly onto the jumps that it lies near.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from companion.content.market import Market
 from companion.content.solve.choice import Deviation
+from companion.content.solve.descent import DOWNWARDS, EXACT, ROUGH, Descent
 from companion.content.solve.plans import Catalogue
-from companion.content.solve.trials import NO_GAIN, Aim, Trial, Trials
+from companion.content.solve.trials import Aim, Trial, Trials
 from companion.estimate import Array
 
 THRIFTS = (1.0, 0.4, 0.1, 0.01, 1e-4)  # what costs count for, when the plans to start from are picked
 STARTS = 6
-LONGEST_SECONDS = 15
+ALIKE = 0.02  # plans whose earnings differ by less than this share, round by round, win the same
+TRADED = 3  # how many of the plans that win more than the own one are made cheaper
+LONGEST_SECONDS = 20
 HIDDEN = 1e-2  # a round discounted by more than this is also searched in its own money
 # The parts of the budget. What one stage leaves over goes to the later ones.
-OWN, STEADY, TIMED, ECONOMISING, TRADING = 0.1, 0.2, 0.2, 0.3, 0.1
+OWN, STEADY, TIMED, ECONOMISING, GRAFTING, CHEAPENING, POLISHING = 0.06, 0.12, 0.12, 0.16, 0.3, 0.2, 0.06
 
 
 def plan_budget(market: Market, seconds: float) -> int:
     """How many plans to try, if each takes `seconds` nominally: more for longer plans, and fewer if slow."""
-    wanted = np.clip(1500 + 150 * market.horizon * market.dimensions, 2500, 12_000)
-    return int(np.clip(LONGEST_SECONDS / seconds, 400, wanted))
-
-
-class Care(NamedTuple):
-    """How closely a line of plans is searched."""
-
-    scales: tuple[float, ...]  # multiples of the part that is changed; the one just below 1 tests for a jump
-    precision: float
-    splits: int
-
-
-ROUGH = Care((0, 0.998, 1, 1.05, 1.5), precision=2e-3, splits=12)
-EXACT = Care((0, 0.998, 1 - 1e-10, 1, 1.002, 1.5), precision=2e-10, splits=40)
+    wanted = np.clip(2200 + 280 * market.horizon * market.dimensions, 3600, 17_000)
+    return int(np.clip(LONGEST_SECONDS / seconds, 600, wanted))
 
 
 class JumpSearch:
@@ -54,35 +46,42 @@ class JumpSearch:
     ) -> None:
         self.catalogue, self.market, self.budget, self.rng = catalogue, catalogue.market, budget, rng
         self.trials = Trials(self.market, shares)
-        self.own = self.current = self.trials(own)
-        self.payoff = self.trials.aim()
+        self.own, self.payoff = self.trials(own), self.trials.aim()
         self.milestones: list[Trial] = []  # where each descent began and ended
 
     def run(self, suggestions: Sequence[Array]) -> list[Deviation]:
         """The best whole plan, and the best changes of plan from later rounds. `suggestions` are scanned as well."""
         trials, budget = self.trials, self.budget
         with trials.at_most(OWN * budget):
-            self._economise(1.0, EXACT)
+            self._from(self.own).economise(self.catalogue.rounds, 1.0, EXACT)
         self._scan([*suggestions, *self.catalogue.steady()], STEADY * budget)
+        steady = list(trials.tried.values())
         self._scan(list(self.catalogue.timed()), TIMED * budget)
         with trials.at_most(OWN * budget):
             self._burst()
         with trials.at_most(OWN * budget):
             for plan, strength in zip(self.catalogue.mixtures(), cycle((0.5, 1, 0.25))):
                 trials(strength * self.catalogue.strongest * plan)
-        starts = self._starts()
+        scanned = list(trials.tried.values())
+        starts = self._starts(scanned)
         for place, (start, thrift) in enumerate(starts):
-            spare = max((1 - 2 * TRADING) * budget - len(trials.tried), ECONOMISING * budget / 2)
-            self._descend(start, thrift, spare / min(len(starts) - place, 3))
+            spare = max(
+                (1 - GRAFTING - CHEAPENING - 2 * POLISHING) * budget - len(trials.tried), ECONOMISING * budget / 2
+            )
+            self._economise(start, thrift, spare / min(len(starts) - place, 3))
+        # Steady plans seldom rank first, but they are the easiest to improve.
+        grafts = [*self._starts(steady, floor=self.own)[:2], *self._starts(scanned, floor=self.own)]
+        for place, (start, _) in enumerate(grafts):
+            spare = max((1 - CHEAPENING - POLISHING) * budget - len(trials.tried), GRAFTING * budget / 2)
+            self._graft(start, spare / min(len(grafts) - place, 4))
+        self._cheapen(CHEAPENING * budget)
         if self.market.discounts[-1] < HIDDEN:
             self._search_late(ECONOMISING * budget / 2)
-        self.current = self._best()
-        with trials.at_most(TRADING * budget):
-            self._trade()
-        with trials.at_most(max(budget - len(trials.tried), 2 * TRADING * budget)):
-            while self._economise(1.0, EXACT):
-                pass
+        self._polish()
         return self._deviations()
+
+    def _from(self, start: Trial, holding: bool = False) -> Descent:
+        return Descent(self.trials, start, self.own.plan, holding)
 
     def _best(self) -> Trial:
         return max(self.trials.tried.values(), key=self.payoff)
@@ -97,7 +96,7 @@ class JumpSearch:
                 self.trials.best_along(0 * plan, plan, [*scales, 1.0], self.payoff, ROUGH.precision, ROUGH.splits)
 
     def _burst(self) -> None:
-        """In each round, one strong post in place of the producer's own, and one with nothing around it."""
+        """In each round, one strong post in place of the producer's own."""
         for post in self.catalogue.main_posts[:2]:
             for round in self.catalogue.rounds:
                 burst = np.outer(np.arange(self.market.horizon) == round, post)
@@ -105,106 +104,90 @@ class JumpSearch:
                 scales = self.catalogue.scales(burst, 3)[:8]
                 self.trials.best_along(base, burst, scales, self.trials.aim(round), ROUGH.precision, ROUGH.splits // 2)
 
-    def _starts(self) -> list[tuple[Trial, float]]:
-        """The best plans at each thrift, and then the runners-up, leaving out any that win what an earlier one does."""
-        tried = list(self.trials.tried.values())
+    def _starts(self, tried: list[Trial], floor: Trial | None = None) -> list[tuple[Trial, float]]:
+        """The best plans at each thrift, and then the runners-up, leaving out any that win what an earlier one does.
+
+        With a `floor`, each plan is judged as if it were grafted onto that one wherever it earns less.
+        """
         shares, costs = np.array([each.shares for each in tried]), np.array([each.costs for each in tried])
         weights = self.payoff.weights
         fresh = np.ones(len(tried), bool)
+        if floor is not None:
+            shares, costs = np.maximum(shares, floor.shares), np.maximum(costs, floor.costs)
+            fresh = shares @ weights > (1 + ALIKE) * floor.shares @ weights
         starts: list[tuple[Trial, float]] = []
         for thrift in THRIFTS * 2:
             if len(starts) < STARTS and fresh.any():
                 best = np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax()
                 starts.append((tried[best], thrift))
-                fresh &= np.abs(shares - shares[best]) @ weights > 0.02 * shares[best] @ weights
+                fresh &= np.abs(shares - shares[best]) @ weights > ALIKE * shares[best] @ weights
         return starts
 
-    def _descend(self, start: Trial, thrift: float, allowance: float) -> None:
+    def _economise(self, start: Trial, thrift: float, allowance: float) -> None:
         """Economise from `start`, with costs counting for ever more."""
-        self.current = start
+        descent = self._from(start)
         for weight in sorted({thrift / 2, 0.5, 1.0} if thrift < 0.5 else {0.5, 1.0}):
             with self.trials.at_most(allowance / 3):
-                self._economise(weight, ROUGH)
-        self.milestones += [start, self.current]
+                descent.economise(self.catalogue.rounds, weight, ROUGH)
+        self.milestones += [start, descent.current]
+
+    def _graft(self, start: Trial, allowance: float) -> None:
+        """Graft `start` onto the own plan, first holding on to all that it wins, and then only to what pays."""
+        descent = self._from(start, holding=True)
+        with self.trials.at_most(allowance / 4):
+            descent.rescale(True, descent.aim(), DOWNWARDS)
+            descent.keep_if_better(np.maximum(descent.current.plan, self.own.plan), descent.aim())
+        with self.trials.at_most(allowance / 2):
+            descent.round_by_round(1.0, ROUGH)
+        self.milestones.append(descent.current)
+        self._let_go(descent, allowance / 2)
+
+    def _cheapen(self, allowance: float) -> None:
+        """Of the milestones that win more than the own plan, take the best few and win the same for less."""
+        earned = self.payoff.earnings
+        winners = {
+            each.plan.tobytes(): each for each in self.milestones if earned(each) > (1 + ALIKE) * earned(self.own)
+        }
+
+        def price(winner: Trial) -> float:
+            return (self.payoff.costs(winner) - self.payoff.costs(self.own)) / (earned(winner) - earned(self.own))
+
+        for winner in sorted(winners.values(), key=price)[:TRADED]:
+            descent = self._from(winner, holding=True)
+            with self.trials.at_most(allowance / TRADED):
+                descent.rescale(True, descent.aim(), EXACT)
+                descent.trade(self.rng)
+            self._let_go(descent, allowance / TRADED / 2)
+
+    def _let_go(self, descent: Descent, allowance: float) -> None:
+        descent.holding = False
+        with self.trials.at_most(allowance):
+            descent.graft()
+            descent.round_by_round(1.0, ROUGH)
+        self.milestones.append(descent.current)
 
     def _search_late(self, allowance: float) -> None:
         """Discounting hides late prizes, so find what wins most in any round, and switch to it as late as pays."""
         patient = Aim(np.ones(self.market.horizon), thrift=THRIFTS[-1])
-        self.current = max(self.trials.tried.values(), key=patient)
+        descent = self._from(max(self.trials.tried.values(), key=patient))
         with self.trials.at_most(allowance / 2):
-            self._drop_blocks(patient)
-            self._improve(np.ones_like(self.own.plan, bool), patient, ROUGH)
-        winner = self.current.plan
+            descent.drop_blocks(self.catalogue.rounds, patient)
+            descent.rescale(True, patient, ROUGH)
+        winner = descent.current.plan
         firsts = np.flatnonzero(np.diff(winner.any(axis=1), prepend=False) & winner.any(axis=1))
         with self.trials.at_most(allowance / 2):
             for first in [*firsts[:8], *self.catalogue.rounds]:
                 for plan in (winner, np.maximum(winner, self.own.plan), 0 * winner):
                     self.trials(Deviation(first, plan).applied_to(self.own.plan))
 
-    def _economise(self, thrift: float, care: Care) -> bool:
-        """One pass of changes to `current`, from the whole plan down to single numbers. Says whether it gained."""
-        before, aim, market = self.current, self.trials.aim(0, thrift), self.market
-        rounds, topics = np.indices(before.plan.shape)
-        self._drop_blocks(aim)
-        for part in [rounds >= 0, *(topics == topic for topic in range(market.dimensions) if market.dimensions > 1)]:
-            self._improve(part, aim, care)
-        for round in range(market.horizon):
-            aim = self.trials.aim(round, thrift)
-            for neighbour in (round - 1, round + 1) if round < market.horizon - 1 else ():
-                plan = self.current.plan
-                self._keep_if_better(np.where(rounds == round, plan[neighbour], plan), aim)
-            self._improve(rounds == round, aim, care)
-            if np.count_nonzero(self.current.plan[round]) > 1:
-                for topic in range(market.dimensions):
-                    self._improve((rounds == round) & (topics == topic), aim, care)
-        return self.payoff(self.current) > self.payoff(before) + 1e-9
-
-    def _drop_blocks(self, aim: Aim) -> None:
-        """Stop early or start late, whichever is best, and then rest in any stretch of rounds where that gains."""
-        plan, rounds = self.current.plan, np.arange(self.market.horizon)[:, None]
-        for cut in self.catalogue.rounds:
-            self._keep_if_better(plan * (rounds <= cut), aim)
-            self._keep_if_better(plan * (rounds >= cut), aim)
-        for block in _halvings(self.market.horizon):
-            self._keep_if_better(self.current.plan * ((rounds < block.start) | (rounds >= block.stop)), aim)
-
-    def _improve(self, part: Any, aim: Aim, care: Care) -> None:
-        """Scale the entries marked in `part` up or down."""
-        step = self.current.plan * part
-        if step.any():
-            best = self.trials.best_along(self.current.plan - step, step, care.scales, aim, *care[1:])
-            self._keep_if_better(best.plan, aim)
-
-    def _keep_if_better(self, plan: Array, aim: Aim) -> bool:
-        trial = self.trials(plan)
-        if better := aim(trial) > aim(self.current) + NO_GAIN:
-            self.current = trial
-        return better
-
-    def _trade(self) -> None:
-        """Slide along a jump, where no single number can fall: bend the plan, then scale it back onto the jump."""
-        if not self.current.plan.any():
-            return
-        for size in (0.5, 0.15, 0.04):
-            for bend in self._bends():
-                for sign in (size, -size):
-                    for _ in range(8):  # repeated for as long as it gains
-                        bent = np.maximum(self.current.plan + sign * bend(self.current.plan), 0)
-                        scales = (1 - size, 1, 1 + size, 1 + 3 * size)
-                        best = self.trials.best_along(0 * bent, bent, scales, self.payoff, size**2 / 50, ROUGH.splits)
-                        if not self._keep_if_better(best.plan, self.payoff):
-                            break
-
-    def _bends(self) -> Iterator[Callable[[Array], Array]]:
-        """Changes of a plan's shape: later against earlier, one topic against the rest, and one at random."""
-        busy = np.flatnonzero(self.current.plan.any(axis=1))
-        if len(busy) > 1:
-            ramp = np.interp(np.arange(self.market.horizon), busy[[0, -1]], [-1, 1])[:, None]
-            yield lambda plan: ramp * plan
-        for topic in np.eye(self.market.dimensions)[:8] if self.market.dimensions > 1 else ():
-            yield lambda plan, topic=topic: np.linalg.norm(plan, axis=1, keepdims=True) * topic / 2  # type: ignore[misc]
-        noise = self.rng.normal(size=self.own.plan.shape)
-        yield lambda plan: noise * plan / 2
+    def _polish(self) -> None:
+        descent, before = self._from(self._best()), -np.inf
+        with self.trials.at_most(POLISHING * self.budget):
+            descent.trade(self.rng)
+        with self.trials.at_most(max(self.budget - len(self.trials.tried), 2 * POLISHING * self.budget)):
+            while self.payoff(descent.current) > before + 1e-9:
+                before = self.payoff(descent.current)
+                descent.economise(self.catalogue.rounds, 1.0, EXACT)
 
     def _deviations(self) -> list[Deviation]:
         best = self._best()
@@ -218,11 +201,3 @@ class JumpSearch:
                 late.append((self.market.discounts[: len(changes)] @ changes, Deviation(first, trial.plan)))
         late.sort(key=lambda pair: -pair[0])
         return [Deviation(0, best.plan), *(deviation for _, deviation in late[:2])]
-
-
-def _halvings(horizon: int) -> Iterator[range]:
-    """The halves of the game, then its quarters, and so on down to single rounds."""
-    length = horizon
-    while length > 1:
-        length = (length + 1) // 2
-        yield from (range(first, first + length) for first in range(0, horizon, length))

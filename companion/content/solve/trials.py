@@ -16,6 +16,7 @@ from companion.estimate import Array
 
 NO_GAIN = 1e-13  # less is rounding
 SMOOTH_WIDTH = 1 / 8  # of the scale; a narrower interval is split again only if it seems to hold a jump
+AVERSION = 100  # keeps a prize even while the plan that wins it costs a hundred times as much
 LOPSIDED = 0.62  # the part of an interval's change in earnings that marks one half as holding a jump
 
 
@@ -29,13 +30,18 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Aim:
-    """How plans are compared: by earnings minus `thrift` times costs, with each round weighted by `weights`."""
+    """How plans are compared: by earnings minus `thrift` times costs, with each round weighted by `weights`.
+
+    A fall in earnings below `held` counts many times over, so that a prize is kept while it is made cheaper.
+    """
 
     weights: Array
     thrift: float = 1.0
+    held: float = 0.0
 
     def earnings(self, trial: Trial) -> float:
-        return float(self.weights @ trial.shares)
+        earned = float(self.weights @ trial.shares)
+        return earned - AVERSION * max(self.held - earned, 0)
 
     def costs(self, trial: Trial) -> float:
         return self.thrift * float(self.weights @ trial.costs)
