@@ -72,7 +72,8 @@ def _minimax_in_units(matrix: Array, centred: Array, unit: float) -> Minimax | N
     from scipy.optimize import linprog
 
     rows, columns = matrix.shape
-    scaled = np.clip(centred, -LARGEST_ENTRY * unit, LARGEST_ENTRY * unit) / unit
+    with np.errstate(over="ignore"):
+        scaled = np.clip(centred / unit, -LARGEST_ENTRY, LARGEST_ENTRY)
     solution = linprog(
         np.append(np.zeros(rows), -1),
         A_ub=np.column_stack([-scaled.T, np.ones(columns)]),

@@ -101,5 +101,5 @@ def test_zero_effort_survives_exactly_up_to_its_rate(producers):
 def test_a_theorem_refuses_a_game_outside_its_hypotheses():
     with pytest.raises(ValueError, match="non-increasing"):
         bounds.hedge_effort(content.Game(market(horizon=2), content.LinHedge([0.1, 0.2], 0.1)))
-    with pytest.raises(ValueError, match="must be a LinHedge"):
+    with pytest.raises(ValueError, match="must be LinHedge, got LinEXP3"):
         bounds.hedge_effort(content.Game(market(), content.LinEXP3(0.1, 0.1)))

@@ -45,8 +45,7 @@ def test_search_finds_no_gain_where_the_certificate_holds(market, rate):
     game = hedge(market, rate)
     while not bounds.certified(game):
         game = hedge(market, game.algorithm.learning_rate * 0.9)
-    # Far enough off to bypass the certificate. Where the candidate is zero that is pure waste, so name the tolerance.
-    check = game.check(bounds.symmetric_candidate(game) + 1e-11, tolerance=1e-8)
+    check = game.check(bounds.symmetric_candidate(game) + 1e-11)  # far enough off to bypass the certificate
     assert check.evidence != "proof"
     assert check.holds
 

@@ -152,7 +152,7 @@ def test_marginal_benefits_keep_within_the_budget_under_any_floors(producers, ho
     erratic, rng = market(producers=producers, horizon=horizon, discount=discount), np.random.default_rng(seed)
     solver = content.Game(erratic, content.EvidenceScreen(0.4, 0.3, 0.5))._solver(8000, seed, None)
     choice = ScreenChoice(solver, nash.MixedProfile.certain(random_profile(erratic, seed)), 0)
-    choice.floors[1:] = rng.uniform(-0.2, 0.8, horizon).cumsum()
+    choice.floors = rng.uniform(-0.2, 0.8, horizon).cumsum()
     assert choice.benefits(choice.own).sum() <= bounds.screened_effort_budget(erratic, 0.3)
 
 
@@ -203,10 +203,10 @@ def test_one_producer_alone_matches_the_whole_game():
     profile = random_profile(game.market, 1) / 2
     solver = game._solver(160_000, 0, None)
     choice = ScreenChoice(solver, nash.MixedProfile.certain(profile), 1)
-    draws = list(solver.engine.draws(200_000, np.random.default_rng(1)))
+    draws = list(choice.draws(200_000))
 
     def shares(strategy):
-        return np.concatenate([choice.shares(strategy, batch) for batch in draws])
+        return np.concatenate([choice.shares(np.array([profile[0], strategy]), batch) for batch in draws])
 
     whole = game.shares(profile, runs=10_000, rng=0)[1]
     assert np.all(np.abs(shares(profile[1]).mean(axis=0) - whole.mean) <= 5.2 * whole.stderr + 1e-9)

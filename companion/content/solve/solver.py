@@ -22,7 +22,7 @@ NOISY_STEPS = (1, *[0.5] * 5, *(1 / np.arange(2, 16)))  # close in, then average
 REFINING_STEPS = tuple(1 / np.arange(2, 8))
 SETTLED = 1e-8  # a season that moves no effort by more ends the iteration
 AMPLE_RUNS = 20_000  # with fewer, a simulated check's default tolerance widens, at most twofold
-REFINEMENTS = 3  # how often a solve may quadruple its runs
+MOST_RUNS = 64  # a solve quadruples its runs up to this many times the usual number, or the caller's if more
 NEAR_MISS = 3  # tolerances; a candidate that gains less may be off only by the noise in finding it
 
 Answer = TypeVar("Answer")
@@ -37,7 +37,7 @@ class Solver:
         self.engine, self.market, self.rng, self.tolerance = engine, engine.market, rng, tolerance
         self.runs = runs or engine.runs_for(0.25)
         self.leniency = float(np.clip(np.sqrt(AMPLE_RUNS / self.runs), 1, 2))
-        self.refinements_left = REFINEMENTS
+        self.most_runs = MOST_RUNS * max(self.runs, engine.runs_for(0.25))
         self.failures: list[tuple[Profile, Check]] = []
 
     def choice(self, profile: MixedProfile, player: int) -> Choice:
@@ -90,9 +90,9 @@ class Solver:
             while not (check := self.check(MixedProfile.of(candidate))):
                 self.failures.append((candidate, check))
                 near = check.undecided or check.round_gain <= NEAR_MISS * check.round_tolerance
-                if self.engine.exact or not near or not self.refinements_left:
+                if self.engine.exact or not near or 4 * self.runs > self.most_runs:
                     break
-                self.runs, self.refinements_left = 4 * self.runs, self.refinements_left - 1
+                self.runs *= 4
                 if not isinstance(candidate, MixedProfile) and check.round_gain > check.round_tolerance:
                     candidate = self.refined(candidate, check)
             else:

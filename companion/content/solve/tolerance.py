@@ -37,5 +37,6 @@ def most_tolerated(market: Market, profile: MixedProfile) -> float:
 
 
 def exact_tolerance(market: Market, cap: float, spent: float) -> float:
-    """The gain that counts as none for a producer who spends `spent`; the cap if they have nothing at stake."""
-    return cap if spent < ROUNDING else float(np.clip(share_of_spending(market) * spent, ROUNDING, cap))
+    """The gain that counts as none for a producer who spends `spent`; the cap if what is at stake is mere rounding."""
+    stake = share_of_spending(market) * spent
+    return cap if stake < ROUNDING else min(stake, cap)
