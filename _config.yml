@@ -76,7 +76,7 @@ sphinx:
       search_bar_text: Search this book
       use_fullscreen_button: false
       home_page_in_toc: true
-      extra_footer: Text under CC BY 4.0, code under the MIT licence.
+      extra_footer: Text under CC BY 4.0 (except results derived from MovieLens), code under the MIT licence.
     latex_additional_files: [book/_ext/printed.sty]
     latex_domain_indices: false
     latex_show_pagerefs: true
