@@ -1,4 +1,4 @@
-"""Looks inside a user's rule: what its state holds, and which numbers its settings and its code mention."""
+"""Looks inside a user's rule: what its state holds, which numbers it mentions, and which shortcuts it declares."""
 
 import dis
 import random
@@ -8,13 +8,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from numbers import Number
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 DEEPEST = 6  # levels of nesting; rules are flat, and whole libraries must stay out
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 Place = tuple[Any, ...]
+Declared = TypeVar("Declared")
 
 
 def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
@@ -108,3 +109,13 @@ def mentioned_arrays(rule: object, state: Any) -> Iterator[np.ndarray]:
             continue
         if numbers.dtype.kind in "iuf":
             yield numbers.astype(float, copy=False)
+
+
+def declared_shortcuts(rule: Any, market: Any, none: Declared) -> Declared:
+    """What the rule's own class declares in `shortcuts`, or else `none`. A subclass may have broken its parent's."""
+    if "shortcuts" not in vars(type(rule)):
+        return none
+    shortcuts = rule.shortcuts(market)
+    if not isinstance(shortcuts, type(none)):
+        raise ValueError(f"{type(rule).__name__}.shortcuts must return a Shortcuts, got {shortcuts!r}")
+    return shortcuts

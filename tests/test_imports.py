@@ -14,6 +14,7 @@ LAYERS = [
     {"estimate", "progress", "compiling", "inspecting", "practice"},
     {"require", "slips"},
     {"nash", "learning"},
+    {"budgets"},
     {"content", "clicks"},
     {"show", "results", "course", "sweep"},
     {"data"},

@@ -61,6 +61,11 @@ class Check:
         """Whether it falls short only because the bound is wide: no deviation is shown to gain over the tolerance."""
         return not self.holds and self.gain - self.margin <= self.tolerance
 
+    @property
+    def needs_more_runs(self) -> bool:
+        """Whether a simulated check falls short although every estimated gain is within the tolerance."""
+        return self.evidence == "statistical" and not self.holds and self.gain <= self.tolerance
+
     def __bool__(self) -> bool:
         return self.holds
 

@@ -1,0 +1,269 @@
+"""The front end of every game. What is particular to a game is in its `Solver`.
+
+It checks the arguments, skips players who are alike, and lets no candidate through without a check.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion import require
+from companion.estimate import Array, Estimate, Seed
+from companion.nash.check import Check, Equilibrium, Profile, first_equilibrium
+from companion.nash.job import Job
+from companion.nash.mixed import MixedProfile
+
+AnyProfile = ArrayLike | MixedProfile
+MOST_RUNS = 10**8
+MOST_RAISE = 64  # `solve` may spend this many times the usual runs, or the caller's if more
+LEAST_TOLERANCE = 1e-12  # a smaller gain is rounding
+
+
+class Solver(Protocol):
+    """What `Game` needs to know about a game. Profiles arrive checked, and as a `MixedProfile` even if pure.
+
+    Attributes:
+        exact: Whether payoffs are computed without simulation.
+        kinds: One label a player. Players with equal labels who play alike face the same problem.
+        estimate_runs: The default `runs` of `payoffs`.
+        search_runs: The default `runs` of `check`, `solve` and `best_responses`.
+
+    The guide "Your own game" writes one in full.
+    """
+
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def kinds(self) -> Sequence[Hashable]: ...
+    @property
+    def estimate_runs(self) -> int: ...
+    @property
+    def search_runs(self) -> int: ...
+
+    def payoffs(self, profile: MixedProfile, job: Job) -> Estimate:
+        """Every player's payoff."""
+
+    def best_responses(self, profile: MixedProfile, players: list[int], job: Job) -> Array:
+        """The best strategy found for each of `players`, one a row."""
+
+    def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
+        """Whether any of `players` gains by deviating."""
+
+    def candidates(self, start: Profile | None, job: Job) -> Iterable[Profile]:
+        """Profiles worth checking, the likeliest first. A generator sees in `job.failures` why the last one failed."""
+
+
+class Game(ABC):
+    """The base of every game. A subclass supplies `limits` and `solver`, and gets the other calls.
+
+    A profile is an array with one row a player, shaped like `limits`, or a `MixedProfile` of such rows. Results are
+    exact where the solver allows. Elsewhere they come from simulation, and these arguments matter:
+
+    - `runs`: how many runs stand behind an estimate; by default what a budget of work allows.
+    - `rng`: a seed or a Generator.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> isinstance(clicks.Game(market, clicks.UCB()), Game)
+        True
+    """
+
+    _axes: ClassVar[tuple[str, ...]] = ("players", "...")  # what errors call a profile's axes
+
+    @property
+    @abstractmethod
+    def limits(self) -> tuple[Array, Array]:
+        """The least and the most worth trying in each entry of a profile."""
+
+    @abstractmethod
+    def solver(self) -> Solver:
+        """A `Solver` for one call. It may remember what it works out."""
+
+    def payoffs(self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None) -> Estimate:
+        """What each player can expect.
+
+        Args:
+            profile: What everyone plays.
+            runs: How many runs to simulate, where payoffs are not exact.
+            rng: A seed or a Generator.
+
+        Returns:
+            An `Estimate` with one entry a player.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.Game(market, clicks.ValueOracle()).payoffs([0.9, 0.8])
+            Estimate([900, 0], exact)
+        """
+        solver = self.solver()
+        return solver.payoffs(self._mixed(profile), _job(solver, solver.estimate_runs, runs, rng))
+
+    def best_responses(self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None) -> Array:
+        """For each player, the best strategy found while the others keep to `profile`.
+
+        Args:
+            profile: What everyone plays.
+            runs: The runs behind each comparison, where payoffs are not exact.
+            rng: A seed or a Generator.
+
+        Returns:
+            An array shaped like a pure profile.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> float(clicks.Game(market, clicks.ValueOracle()).best_responses([0.9, 0.8])[0])
+            1.0
+        """
+        solver, mixed = self.solver(), self._mixed(profile)
+        players, places = distinct_players(mixed, solver.kinds)
+        return solver.best_responses(mixed, players, _job(solver, solver.search_runs, runs, rng))[places]
+
+    def best_response(self, profile: AnyProfile, player: int, *, runs: int | None = None, rng: Seed = None) -> Any:
+        """The same for one player.
+
+        Args:
+            profile: What everyone plays.
+            player: Who responds, counted from 0.
+            runs: As for `best_responses`.
+            rng: A seed or a Generator.
+
+        Returns:
+            One strategy, shaped like a row of a profile.
+
+        Example:
+            >>> from companion import content
+            >>> market = content.Market([[1]], producers=2, horizon=2, discount=0.8, cost_exponent=2)
+            >>> content.Game(market, content.LinHedge(0.1, 0)).best_response(np.zeros(market.shape), 0).round(3)
+            array([[0.01],
+                   [0.  ]])
+        """
+        solver, mixed = self.solver(), self._mixed(profile)
+        player = require.count("player", player, 0, len(mixed) - 1)
+        return solver.best_responses(mixed, [player], _job(solver, solver.search_runs, runs, rng))[0]
+
+    def check(
+        self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None, tolerance: float | None = None
+    ) -> Check:
+        """Look for a player who gains by deviating alone.
+
+        Args:
+            profile: What everyone plays.
+            runs: The runs of a simulated check's first look. Deviations still in doubt get up to 32 times as many.
+            rng: A seed or a Generator.
+            tolerance: The largest gain that counts as none. Each game's default follows what is at stake.
+
+        Returns:
+            A `Check`, which is true only if the profile holds.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.Game(market, clicks.ValueOracle()).check([0.9, 0.8])
+            Check(fails by proof: player 0 gains 100, bound 100; tolerance 0.001)
+        """
+        solver = self.solver()
+        return _check(solver, self._mixed(profile), _job(solver, solver.search_runs, runs, rng, tolerance))
+
+    def solve(
+        self,
+        start: AnyProfile | None = None,
+        *,
+        runs: int | None = None,
+        rng: Seed = None,
+        tolerance: float | None = None,
+    ) -> Equilibrium:
+        """Find a profile that passes `check`. Others may exist.
+
+        Args:
+            start: A profile to begin from.
+            runs: As for `check`. Where a check only lacks runs, they are raised up to 64-fold.
+            rng: A seed or a Generator.
+            tolerance: As for `check`.
+
+        Returns:
+            An `Equilibrium`: the profile, and the check that it passed.
+
+        Raises:
+            NoEquilibriumFound: If no candidate passes.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.Game(market, clicks.UtilityOracle()).solve().profile.round(3)
+            array([0.948, 0.77 ])
+        """
+        solver = self.solver()
+        job = _job(solver, solver.search_runs, runs, rng, tolerance)
+
+        def judge(candidate: Profile) -> Check:
+            check = _check(solver, MixedProfile.of(candidate), job)
+            while check.needs_more_runs and job.raise_runs():
+                check = _check(solver, MixedProfile.of(candidate), job)
+            if not check.holds:
+                job.failures.append((candidate, check))
+            return check
+
+        suggestion: Profile | None = None
+        if start is not None:
+            mixed = self._mixed(start, "start")
+            suggestion = mixed if isinstance(start, MixedProfile) else mixed.mean
+        found = first_equilibrium(solver.candidates(suggestion, job), judge)
+        return Equilibrium(found.profile, found.check, job.replicates)
+
+    @property
+    def _allowed(self) -> tuple[float, float]:
+        """The range outside which an entry of a profile is refused."""
+        low, high = self.limits
+        return float(low.min()), float(high.max())
+
+    def _mixed(self, profile: AnyProfile, name: str = "profile") -> MixedProfile:
+        """The profile, checked and with each strategy listed once."""
+        shape, axes = self.limits[0].shape, self._axes
+        if not isinstance(profile, MixedProfile):
+            return MixedProfile.certain(require.array(name, profile, shape, _in_words(axes), *self._allowed))
+        if len(profile) != shape[0]:
+            require.refuse(f"the number of players in {name}", len(profile), str(shape[0]))
+        for player, strategies in enumerate(profile.strategies):
+            words = _in_words(("strategies", *axes[1:]))
+            require.array(
+                f"{name}.strategies[{player}]", strategies, (len(strategies), *shape[1:]), words, *self._allowed
+            )
+        return profile.merged()
+
+
+def distinct_players(profile: MixedProfile, kinds: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    """The first player to face each distinct problem, and for every player the place of theirs in that list."""
+    firsts: list[int] = []
+    places: dict[Hashable, int] = {}
+    problems = [
+        (kind, strategies.tobytes(), chances.tobytes())
+        for kind, strategies, chances in zip(kinds, profile.strategies, profile.probabilities, strict=True)
+    ]
+    for player, problem in enumerate(problems):
+        if problem not in places:
+            places[problem] = len(firsts)
+            firsts.append(player)
+    return firsts, [places[problem] for problem in problems]
+
+
+def _check(solver: Solver, profile: MixedProfile, job: Job) -> Check:
+    return solver.check(profile, distinct_players(profile, solver.kinds)[0], job)
+
+
+def _job(solver: Solver, usual_runs: int, runs: int | None, rng: Seed, tolerance: float | None = None) -> Job:
+    runs = usual_runs if runs is None else require.count("runs", runs, 2, MOST_RUNS)
+    if tolerance is not None:
+        tolerance = max(require.number("tolerance", tolerance, 0), LEAST_TOLERANCE)
+    # A search draws its starts at random too, and exact results should not vary from call to call.
+    generator = np.random.default_rng(0 if rng is None and solver.exact else rng)
+    return Job(runs, generator, tolerance, most_runs=MOST_RAISE * max(runs, usual_runs))
+
+
+def _in_words(axes: tuple[str, ...]) -> str:
+    return f"({', '.join(axes)}{',' if len(axes) == 1 else ''})"
