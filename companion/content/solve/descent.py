@@ -14,7 +14,7 @@ from companion.estimate import Array
 
 BEND_SIZES = (0.5, 0.15, 0.04)  # shares of the plan, coarse to fine
 MOST_REPEATS = 8  # of a bend that keeps gaining
-MOST_TOPICS = 8  # that a plan is bent towards
+MOST_TOPICS = 8  # that are tried one by one
 
 
 class Care(NamedTuple):
@@ -82,7 +82,10 @@ class Descent:
     def graft(self) -> None:
         """Go back to the own plan in each round where that pays, last round first. What stays wins something."""
         for round in reversed(range(self.market.horizon)):
-            self.keep_if_better(np.where(self.rounds == round, self.own, self.current.plan), self.aim(round))
+            plan, aim, post = self.current.plan, self.aim(round), self.rounds == round
+            self.keep_if_better(np.where(post, self.own, plan), aim)
+            for topic in range(min(self.market.dimensions, MOST_TOPICS)):  # one topic alone may win it
+                self.keep_if_better(np.where(post & (self.topics != topic), self.own, plan), aim)
 
     def round_by_round(self, thrift: float, care: Care) -> None:
         """Change one post at a time. A prize is given up only if it is worth less than that one post costs."""

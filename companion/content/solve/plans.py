@@ -131,7 +131,7 @@ class Catalogue:
         timings += [rounds % period == phase for period in (2, 3) for phase in range(period)]
         timings += [rounds % period != period - 1 for period in (3, 4)]
         for count in (2, 3, 5, 8, 13):
-            timings += [rounds < count, self._cheapest_total(count)]
+            timings += [rounds < count, self._cheapest_total(count), rounds * (rounds <= count)]
         timings += [numbers for numbers in self.mentions if numbers.shape == (market.horizon,)][:MOST_MENTIONS]
         for timing in _distinct(np.array(timings, dtype=float) * self.working):
             yield from (np.outer(timing, post) for post in self.main_posts)
