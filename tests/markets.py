@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from companion import content
+from companion import content, nash
 
 THREE_USERS = {"users": [[1, 0], [0.6, 0.8], [0, 1]], "weights": [0.5, 0.2, 0.3]}
 
@@ -40,6 +40,10 @@ def gain_of(game, profile, player, deviation, **sampling):
     changed = np.array(profile)
     changed[player] = deviation
     return (game.payoffs(changed, **sampling).mean - game.payoffs(profile, **sampling).mean)[player]
+
+
+def problem_of(game, profile, player, runs, seed=0):
+    return game.solver().problem(nash.MixedProfile.of(profile), player, nash.Job(runs, np.random.default_rng(seed)))
 
 
 def general(algorithm, compiled=False):

@@ -3,18 +3,21 @@
 from companion.content import bounds
 from companion.content.algorithm import Algorithm
 from companion.content.check import Check
+from companion.content.cost import Cost
 from companion.content.criteria import Criteria, limit_welfare, optimal_criteria
-from companion.content.exp3 import LinEXP3
 from companion.content.game import Game
-from companion.content.hedge import LinHedge
 from companion.content.market import Market
-from companion.content.partial import EvidenceScreen, Screen, SpotCheck
 from companion.content.play.outcome import History
-from companion.content.punishment import PunishHedge, PunishLinDirectionHedge, PunishUserUtility
+from companion.content.rules.exp3 import LinEXP3
+from companion.content.rules.hedge import LinHedge
+from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge, PunishUserUtility
+from companion.content.rules.screens import EvidenceScreen, Screen, SpotCheck
+from companion.content.shortcuts import Shortcuts
 
 __all__ = [
     "Algorithm",
     "Check",
+    "Cost",
     "Criteria",
     "EvidenceScreen",
     "Game",
@@ -26,6 +29,7 @@ __all__ = [
     "PunishLinDirectionHedge",
     "PunishUserUtility",
     "Screen",
+    "Shortcuts",
     "SpotCheck",
     "bounds",
     "limit_welfare",

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from companion.content.market import Market
+from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 
 
@@ -19,6 +20,22 @@ class Algorithm(ABC):
         compiled: Set to True to have Numba compile the static methods. The state must then be a tuple or a
             named tuple of arrays and numbers.
         noise: The standard deviation of Gaussian noise on the reward that `update` sees.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import content
+        >>> class LastPost(content.Algorithm):
+        ...     def start(self, market):
+        ...         return np.ones(market.producers)
+        ...     @staticmethod
+        ...     def choose(state, round, user):
+        ...         return state / state.sum()
+        ...     @staticmethod
+        ...     def observe(state, round, content):
+        ...         state[:] = 1 + content[:, 0]
+        >>> market = content.Market([[1]], producers=2, horizon=2, discount=0.9, cost_exponent=2)
+        >>> content.Game(market, LastPost()).shares([[[2], [0]], [[0], [0]]])[0]
+        Estimate([0.5, 0.75], exact)
     """
 
     compiled = False
@@ -26,23 +43,69 @@ class Algorithm(ABC):
 
     @abstractmethod
     def start(self, market: Market) -> Any:
-        """A fresh state: the settings, and the arrays that learning changes in place."""
+        """Begin a run.
+
+        Args:
+            market: The market that the run is in.
+
+        Returns:
+            A fresh state: the settings, and the arrays that learning changes in place.
+        """
 
     @staticmethod
     @abstractmethod
     def choose(state: Any, round: int, user: int) -> Array:
-        """Each producer's chance of being recommended; what they leave of 1 goes to nobody. Changes no state."""
+        """Decide whom to show.
+
+        Args:
+            state: What `start` returned. It must not be changed here.
+            round: The round, from 0.
+            user: Who has arrived.
+
+        Returns:
+            Each producer's chance, shaped (producers,). What they leave of 1 goes to nobody.
+        """
 
     @staticmethod  # noqa: B027
     def observe(state: Any, round: int, content: Array) -> None:
-        """Full information: learn from what everyone made, shaped (producers, dimensions)."""
+        """Full information: learn from what everyone made.
+
+        Args:
+            state: To be changed in place.
+            round: The round that has just ended.
+            content: Its posts, read-only and shaped (producers, dimensions).
+        """
 
     @staticmethod  # noqa: B027
     def update(state: Any, round: int, user: int, producer: int, chance: float, reward: float) -> None:
-        """Bandit feedback: `producer` was recommended, with probability `chance`, and gave the user `reward`."""
+        """Bandit feedback: learn from the one recommendation. Not called if nobody was shown.
+
+        Args:
+            state: To be changed in place.
+            round: The round that has just ended.
+            user: Who arrived.
+            producer: Who was shown.
+            chance: The chance that `choose` gave them.
+            reward: The user's utility, plus any noise.
+        """
 
     def require_fit(self, market: Market) -> None:  # noqa: B027
-        """Optional: raise ValueError if the settings do not suit `market`. `Game` calls it."""
+        """Optional: raise ValueError if the settings do not suit the market.
+
+        Args:
+            market: That of the `Game` being made.
+        """
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        """Optional: say what is known about this rule. A subclass never inherits it, since it may have broken it.
+
+        Args:
+            market: The market to be solved, so that a shortcut can be declined where it does not hold.
+
+        Returns:
+            The `Shortcuts` for one call. They may remember what they work out.
+        """
+        return Shortcuts()
 
     @property
     def bandit(self) -> bool:

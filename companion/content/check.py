@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
 
 from companion import nash
 from companion.estimate import Array
@@ -19,28 +18,22 @@ class Check(nash.Check):
         round_bound: With statistical evidence the upper confidence limit on it, and otherwise the gain itself.
         round_tolerance: What `round_bound` may be. A statistical check's default shrinks with the costs still
             to come, and then the worst round is the one that comes closest to its own tolerance.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> wasteful = np.zeros(market.shape)
+        >>> wasteful[0, 2] = 0.5  # nothing is left to earn in the last round
+        >>> check = content.Game(market, content.LinHedge(0, 0)).check(wasteful)
+        >>> check.holds, check.round, round(check.round_gain, 3)
+        (False, 3, 0.25)
     """
 
     round: int
     round_gain: float
     round_bound: float
     round_tolerance: float
-
-    @classmethod
-    def proved(cls, strategy: Array, tolerance: float) -> Self:
-        """The check of a profile, in which producer 0 plays `strategy`, that a theorem shows to be an equilibrium."""
-        return cls(
-            gain=0.0,
-            player=0,
-            deviation=strategy,
-            bound=0.0,
-            evidence="proof",
-            tolerance=tolerance,
-            round=1,
-            round_gain=0.0,
-            round_bound=0.0,
-            round_tolerance=tolerance,
-        )
 
     @property
     def excess(self) -> float:
@@ -49,6 +42,10 @@ class Check(nash.Check):
     @property
     def undecided(self) -> bool:
         return super().undecided and not self._fails_in_round
+
+    @property
+    def needs_more_runs(self) -> bool:
+        return super().needs_more_runs and self.round_gain <= self.round_tolerance
 
     @property
     def _fails_in_round(self) -> bool:
@@ -61,6 +58,22 @@ class Check(nash.Check):
             allowed = "" if self.round_tolerance == self.tolerance else f" ({self.round_tolerance:.3g} allowed)"
             findings.append(f"{self.round_gain:.3g} from round {self.round} in its own money{allowed}")
         return findings
+
+
+def proved(strategy: Array, tolerance: float) -> Check:
+    """The check of a profile, in which producer 0 plays `strategy`, that a theorem shows to be an equilibrium."""
+    return Check(
+        gain=0.0,
+        player=0,
+        deviation=strategy,
+        bound=0.0,
+        evidence="proof",
+        tolerance=tolerance,
+        round=1,
+        round_gain=0.0,
+        round_bound=0.0,
+        round_tolerance=tolerance,
+    )
 
 
 def worst(checks: Iterable[Check]) -> Check:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion import require
+from companion.content.cost import Cost
 from companion.estimate import Array
 
 MOST_PROFILE_ENTRIES = 50_000_000
@@ -26,6 +27,16 @@ class Market:
         horizon: The number of rounds. Producers × horizon × dimensions may be at most 50 million.
         discount: What a producer would pay today for 1 in the next round, in (0, 1).
         cost_exponent: Content `p` costs `|p| ** cost_exponent`; at least 1.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[2, 0], [0, 1]], [3, 1], producers=2, horizon=3, discount=0.5, cost_exponent=2)
+        >>> market.shape, market.mean_user
+        ((2, 3, 2), array([0.75, 0.25]))
+        >>> market.present_values([1, 1, 1]), market.later_values([1, 1, 1])
+        (array([1.75, 1.5 , 1.  ]), array([0.75, 0.5 , 0.  ]))
+        >>> float(market.effort_for(0.6))
+        0.3
     """
 
     users: Array
@@ -130,7 +141,14 @@ class Market:
         return np.exp(exponents, out=np.zeros(self.horizon), where=exponents > -230)
 
     def present_values(self, flows: ArrayLike) -> Array:
-        """For each round along the first axis, the flows from then on, in that round's own money."""
+        """What flows are worth from each round on.
+
+        Args:
+            flows: One entry, or one row, a round.
+
+        Returns:
+            For each round, the discounted sum from then on, in that round's own money. The shape is that of `flows`.
+        """
         values = np.array(flows, dtype=float)
         # Doubling the span takes a few whole-array steps, where a loop over the rounds would take one each.
         span = 1
@@ -141,27 +159,37 @@ class Market:
         return values
 
     def later_values(self, flows: ArrayLike) -> Array:
-        """The same for the flows after each round."""
+        """The same for the flows after each round.
+
+        Args:
+            flows: One entry, or one row, a round.
+
+        Returns:
+            An array shaped like `flows`, whose last row is 0.
+        """
         values = self.present_values(flows)
         return np.concatenate([self.discount * values[1:], np.zeros_like(values[:1])])
 
-    def cost(self, content: ArrayLike) -> Array:
-        """What each piece of content costs; dimensions run along the last axis."""
-        with np.errstate(under="ignore"):
-            return np.linalg.norm(content, axis=-1) ** self.cost_exponent
+    @cached_property
+    def cost(self) -> Cost:
+        """The `Cost`. `market.cost(content)` is what each piece of content costs."""
+        return Cost(self.cost_exponent)
 
     def effort_for(self, benefit: ArrayLike) -> Array:
-        """The effort whose marginal cost equals `benefit`. With linear cost it is 0 below 1, and else infinite."""
-        ratio = np.asarray(benefit) / self.cost_exponent
-        if self.cost_exponent == 1:
-            return np.where(ratio < 1, 0.0, np.inf)
-        with np.errstate(over="ignore", under="ignore"):
-            return ratio ** (1 / (self.cost_exponent - 1))
+        """The best effort against a fixed marginal benefit.
+
+        Args:
+            benefit: What one more unit of effort earns; a number or an array.
+
+        Returns:
+            The effort whose marginal cost equals it. With linear cost that is 0 below 1, and else infinite.
+        """
+        return self.cost.effort_at_slope(benefit)
 
     @cached_property
     def affordable_effort(self) -> Array:
         """For each round, the effort that costs as much as winning every later round would earn."""
-        return self.later_values(np.ones(self.horizon)) ** (1 / self.cost_exponent)
+        return self.cost.effort_worth(self.later_values(np.ones(self.horizon)))
 
     def __repr__(self) -> str:
         return (

@@ -10,8 +10,8 @@ import numpy as np
 from companion import slips
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
-from companion.content.play.engine import by_round
-from companion.content.solve.plans import Catalogue
+from companion.content.play.rounds import by_round
+from companion.content.search.plans import Catalogue
 from companion.estimate import Array
 from companion.inspecting import changed, snapshot
 

@@ -1,33 +1,36 @@
 """Checks and equilibria under LinEXP3."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markets import THREE_USERS, gain_of, general, market, markets, random_profile, seeds
+from markets import THREE_USERS, gain_of, general, market, markets, problem_of, random_profile, seeds
 
-from companion import content, learning
-from companion.content.play.exp3 import Exp3Engine
-from companion.content.solve.general import GeneralChoice
-from companion.content.solve.sampled import SampledExp3Choice
-from companion.nash import MixedProfile
+from companion import content, learning, nash
+from companion.content.play.evaluator import Evaluator
+from companion.content.solver import Solver
 
 
 @given(markets(producers=(1, 3), horizon=(1, 4)), seeds, st.sampled_from(["linear", "tabular"]))
 def test_the_backward_pass_gives_the_finite_differences(market, seed, estimator):
-    engine = Exp3Engine(market, content.LinEXP3(learning.decaying_rates(market.horizon, 2), 0.2, estimator))
-    profile = random_profile(market, seed)
-    plain = GeneralChoice(engine, MixedProfile.certain(profile), 0).benefits(profile[0])
-    assert engine.exact_gradient(profile, 0)[1] == pytest.approx(plain, abs=1e-5)
+    algorithm = content.LinEXP3(learning.decaying_rates(market.horizon, 2), 0.2, estimator)
+    profile, shortcuts = random_profile(market, seed), algorithm.shortcuts(market)
+    evaluator = Evaluator(market, algorithm, replace(shortcuts, gradient=None))
+    plain = Solver(evaluator).problem(nash.MixedProfile.certain(profile), 0, None).benefits(profile[0])
+    assert shortcuts.gradient(profile, 0)[1] == pytest.approx(plain, abs=1e-5)
 
 
-def test_sampled_gradients_are_near_the_exact_one():
+def test_sampled_gradients_are_near_the_exact_one(monkeypatch):
     setting, algorithm = market(horizon=4), content.LinEXP3(2, 0.1)
-    profile, fast = np.full(setting.shape, 0.5), Exp3Engine(setting, algorithm)
-    exact = fast.exact_gradient(profile, 0)[1]
+    profile = np.full(setting.shape, 0.5)
+    exact = algorithm.shortcuts(setting).gradient(profile, 0)[1]
     assert exact[0, 0] == pytest.approx(0.472, abs=5e-4)
-    mixed, rng = MixedProfile.certain(profile), np.random.default_rng(0)
-    assert SampledExp3Choice(fast, mixed, 0, 400_000, rng).benefits(profile[0]) == pytest.approx(exact, abs=0.015)
+    monkeypatch.setattr("companion.budgets.MOST_REPLAYED_ROUNDS", 0)
+    sampled = problem_of(content.Game(setting, algorithm), profile, 0, runs=400_000).benefits(profile[0])
+    assert sampled == pytest.approx(exact, abs=0.015)
+    assert np.abs(sampled - exact).max() > 1e-6
 
 
 @pytest.mark.parametrize("estimator", ["linear", "tabular"])
@@ -35,7 +38,7 @@ def test_a_statistical_equilibrium_is_near_the_exact_one(estimator, monkeypatch)
     setting, algorithm = market(**THREE_USERS, horizon=5), content.LinEXP3(1, 0.1, estimator)
     exact_game = content.Game(setting, algorithm)
     exact = exact_game.solve()
-    monkeypatch.setattr("companion.content.play.exp3.MOST_REPLAYED_ROUNDS", 0)
+    monkeypatch.setattr("companion.budgets.MOST_REPLAYED_ROUNDS", 0)
     sampled = content.Game(setting, algorithm).solve(rng=0)
     assert (exact.check.evidence, sampled.check.evidence) == ("search", "statistical")
     assert sampled.profile == pytest.approx(exact.profile, abs=0.005)

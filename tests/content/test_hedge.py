@@ -10,8 +10,8 @@ from markets import THREE_USERS, gain_of, market, markets, random_profile, seeds
 
 from companion import content, learning, nash
 from companion.content import bounds
-from companion.content.solve import certificate
-from companion.content.solve.grid_kernel import best_steps
+from companion.content.rules import hedge_proof
+from companion.content.rules.hedge_grid import best_steps
 
 FAILING = [
     (market(horizon=50), 0.5),
@@ -52,7 +52,7 @@ def test_search_finds_no_gain_where_the_certificate_holds(market, rate):
 
 @pytest.mark.parametrize(("producers", "bend"), [(2, 0.066244), (3, 0.089343), (5, 0.096149), (10, 0.086703)])
 def test_the_certificates_constants(producers, bend):
-    assert certificate.sharpest_bend(producers) == pytest.approx(bend, abs=1e-6)
+    assert hedge_proof.sharpest_bend(producers) == pytest.approx(bend, abs=1e-6)
 
 
 @given(markets(), seeds, st.floats(0, 4))

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markets import THREE_USERS, gain_of, general, market, markets, random_profile, seeds
+from markets import THREE_USERS, gain_of, general, market, markets, problem_of, random_profile, seeds
 from scipy.optimize import differential_evolution
 from scipy.stats import norm
 
 from companion import content, nash
 from companion.content import bounds
-from companion.content.solve.screen import ScreenChoice
-from companion.content.solve.spot_kernel import best_efforts
+from companion.content.rules.evidence_solve import SmoothScreen
+from companion.content.rules.spot_solve import best_efforts
 
 noises = st.sampled_from([0.02, 0.1, 0.4])
 
@@ -150,10 +150,9 @@ def test_best_responses_keep_within_the_budget(market, threshold, noise):
 @given(st.integers(1, 3), st.integers(2, 30), st.floats(0.05, 0.9), seeds)
 def test_marginal_benefits_keep_within_the_budget_under_any_floors(producers, horizon, discount, seed):
     erratic, rng = market(producers=producers, horizon=horizon, discount=discount), np.random.default_rng(seed)
-    solver = content.Game(erratic, content.EvidenceScreen(0.4, 0.3, 0.5))._solver(8000, seed, None)
-    choice = ScreenChoice(solver, nash.MixedProfile.certain(random_profile(erratic, seed)), 0)
-    choice.floors = rng.uniform(-0.2, 0.8, horizon).cumsum()
-    assert choice.benefits(choice.own).sum() <= bounds.screened_effort_budget(erratic, 0.3)
+    screen = SmoothScreen(erratic, rng.uniform(-0.2, 0.8, horizon).cumsum(), noise=0.3)
+    _, benefits = screen.slope(random_profile(erratic, seed)[0], next(screen.draws(2000, rng)))
+    assert benefits.sum() <= bounds.screened_effort_budget(erratic, 0.3)
 
 
 def test_bounds_by_hand():
@@ -201,18 +200,17 @@ def test_evidence_screen_spares_the_honest_and_removes_the_idle():
 def test_one_producer_alone_matches_the_whole_game():
     game = content.Game(market(horizon=6), content.EvidenceScreen(0.5, 0.25, 0.5))
     profile = random_profile(game.market, 1) / 2
-    solver = game._solver(160_000, 0, None)
-    choice = ScreenChoice(solver, nash.MixedProfile.certain(profile), 1)
-    draws = list(choice.draws(200_000))
+    problem = problem_of(game, profile, 1, runs=160_000)
+    draws = list(problem.draws(200_000, np.random.default_rng(1)))
 
     def shares(strategy):
-        return np.concatenate([choice.shares(np.array([profile[0], strategy]), batch) for batch in draws])
+        return np.concatenate([problem.shares(np.array([profile[0], strategy]), batch) for batch in draws])
 
     whole = game.shares(profile, runs=10_000, rng=0)[1]
     assert np.all(np.abs(shares(profile[1]).mean(axis=0) - whole.mean) <= 5.2 * whole.stderr + 1e-9)
     nudge = 0.03 * (np.arange(6) == 1)[:, None]
     slopes = (shares(profile[1] + nudge) - shares(profile[1] - nudge)).mean(axis=0) / 0.06
-    assert choice.benefits(profile[1])[1, 0] == pytest.approx(0.9 ** np.arange(5) @ slopes[1:], rel=0.1)
+    assert problem.benefits(profile[1])[1, 0] == pytest.approx(0.9 ** np.arange(5) @ slopes[1:], rel=0.1)
 
 
 def test_screen_equilibrium_passes_the_general_check():

@@ -10,8 +10,8 @@ from markets import gain_of, general, market, markets, seeds
 
 from companion import content, nash
 from companion.content import bounds
-from companion.content.solve import plans
-from companion.content.solve.trials import Trials
+from companion.content.search import plans
+from companion.content.search.trials import Trials
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

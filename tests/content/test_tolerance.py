@@ -5,8 +5,8 @@ import pytest
 from markets import THREE_USERS, MyHedge, general, market
 
 from companion import content, nash
-from companion.content.solve.screen import ScreenChoice
-from companion.content.solve.solver import Solver
+from companion.content.rules.evidence_solve import SmoothScreen
+from companion.content.solver import Solver
 
 GAMES = {
     "LinHedge, very slow": (market(**THREE_USERS), content.LinHedge(1e-4, 0.1)),
@@ -64,8 +64,8 @@ def test_a_mixture_of_near_copies_is_judged_as_pure(difference):
 def test_solve_spends_more_runs_when_it_is_only_undecided(seed, monkeypatch):
     checks, check = [], Solver.check
 
-    def recorded(solver, profile):
-        checks.append((solver.runs, check(solver, profile)))
+    def recorded(solver, profile, players, job):
+        checks.append((job.runs, check(solver, profile, players, job)))
         return checks[-1][1]
 
     monkeypatch.setattr(Solver, "check", recorded)
@@ -98,13 +98,13 @@ def test_an_evidence_screen_always_solves(seed):
 def test_the_screens_smooth_runs_agree_with_plain_ones_and_with_their_own_gradient(noise):
     setting, rule = market(producers=3, horizon=12), content.EvidenceScreen(0.4, noise, 0.5)
     profile = np.random.default_rng(0).uniform(0.25, 0.45, setting.shape)
-    choice = ScreenChoice(content.Game(setting, rule)._solver(None, 0, None), nash.MixedProfile.of(profile), 0)
-    draws = next(choice.draws(40_000))
-    shares, benefits = choice.slope(profile[0], draws)
+    screen = SmoothScreen(setting, rule.start(setting).floors, noise)
+    draws = next(screen.draws(40_000, np.random.default_rng(0)))
+    shares, benefits = screen.slope(profile[0], draws)
     plain = content.Game(setting, general(rule, compiled=True)).shares(profile, runs=20_000, rng=1)[0]
     assert np.all(np.abs(shares - plain.mean) <= 5 * plain.stderr + 1e-4)
     assert shares[-1] < 0.99 / 3
     for round in (0, 5):
-        nudged = choice.slope(profile[0] + 1e-7 * (np.arange(12) == round)[:, None], draws)[0]
+        nudged = screen.slope(profile[0] + 1e-7 * (np.arange(12) == round)[:, None], draws)[0]
         slope = (nudged - shares)[round:] @ setting.discounts[: 12 - round] / 1e-7
         assert benefits[round, 0] == pytest.approx(slope, rel=1e-3)

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion import require
-from companion.content.exp3 import LinEXP3
 from companion.content.game import Game
-from companion.content.hedge import ExponentialWeights, LinHedge
 from companion.content.market import Market
-from companion.content.play.full_information import earlier_totals
-from companion.content.punishment import PunishHedge, PunishLinDirectionHedge
-from companion.content.solve import certificate
+from companion.content.play.rounds import earlier_totals
+from companion.content.rules import hedge_proof
+from companion.content.rules.exp3 import LinEXP3
+from companion.content.rules.hedge import ExponentialWeights, LinHedge
+from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge
 from companion.estimate import Array
 from companion.learning import exponential_weights
 
@@ -36,7 +36,7 @@ __all__ = [
 @require.takes(Market)
 def any_effort(market: Market) -> float:
     """Lemma 15: the most effort that a best response spends in any round, under any algorithm."""
-    return (market.discount / (1 - market.discount)) ** (1 / market.cost_exponent)
+    return market.cost.effort_worth(market.discount / (1 - market.discount))
 
 
 def softmax_change(first: ArrayLike, second: ArrayLike, producer: int = 0) -> float:
@@ -107,19 +107,19 @@ def exp3_effort(game: Game) -> Array:
     # The theorem's long fraction is the sum of k β^k over the rounds left, which is accurate for β near 1 too.
     waits = np.cumsum(np.arange(market.horizon) * market.discounts)[::-1]
     cost = max(np.sqrt(rank) / 2, 1) * _next_rates(rates) * market.producers * (1 - exploration) * waits
-    return (cost * any_effort(market)) ** (1 / market.cost_exponent)
+    return market.cost.effort_worth(cost * any_effort(market))
 
 
 @require.takes(Game)
 def symmetric_candidate(game: Game) -> Array:
     """The only profile that can be a symmetric pure equilibrium under LinHedge. It need not be one."""
-    return certificate.candidate(game.market, *_settings(game, LinHedge))
+    return hedge_proof.candidate(game.market, *_settings(game, LinHedge))
 
 
 @require.takes(Game)
 def certified(game: Game) -> bool:
     """Whether a sufficient condition proves `symmetric_candidate` an equilibrium. False proves nothing."""
-    return certificate.certifies(game.market, *_settings(game, LinHedge))
+    return hedge_proof.certifies(game.market, *_settings(game, LinHedge))
 
 
 @require.takes(Market)
@@ -131,7 +131,7 @@ def first_order_rate(market: Market, exploration: float) -> float:
 @require.takes(Market)
 def zero_effort_rate(market: Market, exploration: float) -> float:
     """With linear cost, the constant rate up to which zero effort is an equilibrium; sharp in one dimension."""
-    return _rate_at_slope(market, exploration, certificate.steepest_chord(market.producers))
+    return _rate_at_slope(market, exploration, hedge_proof.steepest_chord(market.producers))
 
 
 def _rate_at_slope(market: Market, exploration: float, slope: float) -> float:

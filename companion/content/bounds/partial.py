@@ -21,7 +21,7 @@ def spot_check_thresholds(market: Market) -> Array:
     undetected, rounds_left = market.discount * (1 - 1 / market.producers), np.arange(market.horizon)[::-1]
     with np.errstate(under="ignore"):
         stakes = look_discount(market) / market.producers * (1 - undetected**rounds_left)
-    return stakes ** (1 / market.cost_exponent)
+    return market.cost.effort_worth(stakes)
 
 
 @require.takes(Market)

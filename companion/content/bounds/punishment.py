@@ -9,7 +9,8 @@ from companion import require
 from companion.content.bounds.effort import rates_ahead
 from companion.content.game import Game
 from companion.content.market import Market
-from companion.content.punishment import PunishHedge, PunishLinDirectionHedge, survivors
+from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge
+from companion.content.rules.punishment_solve import survivors
 
 __all__ = ["break_even_threshold", "extra_effort_ratio", "sufficient_horizon", "survivors"]
 
@@ -17,7 +18,7 @@ __all__ = ["break_even_threshold", "extra_effort_ratio", "sufficient_horizon", "
 @require.takes(Market)
 def break_even_threshold(market: Market) -> float:
     """Theorems 4 and 5: the effort that costs exactly what an equal share of the next round is worth."""
-    return (market.discount / market.producers) ** (1 / market.cost_exponent)
+    return market.cost.effort_worth(market.discount / market.producers)
 
 
 @require.takes(Game)
@@ -58,4 +59,4 @@ def sufficient_horizon(
 
 def _price_ratio(market: Market, algorithm: PunishLinDirectionHedge) -> float:
     benefit = (1 - algorithm.exploration) * float(market.mean_user @ np.asarray(algorithm.direction)) / 4
-    return benefit / max(market.cost_exponent * algorithm.threshold ** (market.cost_exponent - 1), 1e-100)
+    return benefit / max(float(market.cost.slope(algorithm.threshold)), 1e-100)

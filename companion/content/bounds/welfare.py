@@ -25,13 +25,13 @@ __all__ = [
 def direction_welfare(market: Market, margin: float = 0.0) -> float:
     """Corollary 6: welfare before round T under PunishLinDirectionHedge along E[u], with ε = `margin`."""
     kept = 1 - require.number("margin", margin, 0, 1, ends="[)")
-    return kept * single_producer_welfare(market) / market.producers ** (1 / market.cost_exponent)
+    return kept * single_producer_welfare(market) / market.cost.effort_worth(market.producers)
 
 
 @require.takes(Market)
 def single_producer_welfare(market: Market) -> float:
     """Proposition 8: β^(1/c) |E[u]|, the value in program (5) of giving everyone to one producer."""
-    return market.discount ** (1 / market.cost_exponent) * market.agreement
+    return market.cost.effort_worth(market.discount) * market.agreement
 
 
 def critical_angle(cost_exponent: float) -> float:
@@ -45,7 +45,7 @@ def two_user_welfare(market: Market) -> float:
     if len(market.weights) != 2 or np.ptp(market.weights) > 1e-12:
         require.refuse("market.weights", market.weights.tolist(), "two equal numbers for Proposition 11")
     require.count("market.producers", market.producers, low=2)
-    return max(single_producer_welfare(market), (market.discount / 2) ** (1 / market.cost_exponent))
+    return max(single_producer_welfare(market), market.cost.effort_worth(market.discount / 2))
 
 
 @require.takes(Market)
@@ -60,7 +60,7 @@ def relaxed_welfare(market: Market) -> float:
     if one_group_is_best(market) or not (audience := Audience.of(market)).small:
         return welfare_ceiling(market)
     score = Score.relaxation(market)
-    return market.discount ** (1 / market.cost_exponent) * score.total(*best_groups(market, audience, score))
+    return market.cost.effort_worth(market.discount) * score.total(*best_groups(market, audience, score))
 
 
 @require.takes(Market)
@@ -86,7 +86,7 @@ def rotation_welfare(market: Market) -> float:
     """
     welfare, groups = _shared_budget(market)
     paid_rounds = max(market.horizon - groups, 0) / (require.count("market.horizon", market.horizon, low=2) - 1)
-    return market.discount ** ((groups - 1) / market.cost_exponent) * welfare * paid_rounds
+    return market.cost.effort_worth(market.discount ** (groups - 1)) * welfare * paid_rounds
 
 
 def _shared_budget(market: Market) -> tuple[float, int]:
@@ -96,4 +96,4 @@ def _shared_budget(market: Market) -> tuple[float, int]:
     score = Score.ceiling(market)
     mass, moments = best_groups(market, Audience.of(market), score)
     worth = score.total(mass, moments) ** (1 / score.length_power)
-    return market.discount ** (1 / market.cost_exponent) * worth, len(mass)
+    return market.cost.effort_worth(market.discount) * worth, len(mass)

@@ -33,7 +33,7 @@ def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: i
 
     users, weights = audience
     arrivals = weights[:, None] * pattern / pattern.sum(axis=1, keepdims=True)
-    lengths = (market.discount * arrivals.sum(axis=0)) ** (1 / market.cost_exponent)
+    lengths = market.cost.effort_worth(market.discount * arrivals.sum(axis=0))
     favourite = np.arange(len(users)), pattern.argmax(axis=1)
     margins = 2 * CLEAR * ~pattern
 
@@ -76,7 +76,7 @@ def realisable(users: Array, pattern: Pattern) -> bool:
 
 def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, float]:
     """The welfare and vectors of the best criteria, and a bound on the supremum of program (5)."""
-    score, scale = Score.relaxation(market), market.discount ** (1 / market.cost_exponent)
+    score, scale = Score.relaxation(market), market.cost.effort_worth(market.discount)
     partitions = ranked_partitions(audience, score, market.producers)
     welfare, vectors = affordable(market, scale * market.mean_direction[None])
     queue: list[tuple[float, int, Pattern]] = []

@@ -23,7 +23,7 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
     weight; `.exact` tells). Beyond that a local search, seeded by `rng`, uses up to 1,000 producers. The vectors are
     always feasible and the bound always valid.
     """
-    bound = market.discount ** (1 / market.cost_exponent) * market.agreement
+    bound = market.cost.effort_worth(market.discount) * market.agreement
     welfare, vectors = affordable(market, bound / market.agreement * market.mean_direction[None])
     if not one_group_is_best(market):
         audience = Audience.of(market)
@@ -70,7 +70,7 @@ def best_groups(market: Market, audience: Audience, score: Score, rng: Seed = 0)
 
 def _candidates(market: Market, audience: Audience, rng: Seed) -> Iterator[Array]:
     """Criteria from good partitions, repaired where users would not choose the group that they were put in."""
-    score, scale = Score.relaxation(market), market.discount ** (1 / market.cost_exponent)
+    score, scale = Score.relaxation(market), market.cost.effort_worth(market.discount)
     partitions = good_partitions(audience, score, market.producers, np.random.default_rng(rng))
     rough = _single_precision(audience)
     for labels in partitions[:5]:

@@ -41,5 +41,5 @@ def affordable(market: Market, vectors: Array) -> tuple[float, Array]:
     lengths = np.linalg.norm(vectors, axis=1)
     if not (wanted := (secure > 0) & (lengths > 0)).all():
         return affordable(market, vectors[wanted]) if wanted.any() else (0.0, vectors[wanted])
-    factor = np.min((market.discount * secure) ** (1 / market.cost_exponent) / lengths) * (1 - ROUNDING)
+    factor = np.min(market.cost.effort_worth(market.discount * secure) / lengths) * (1 - ROUNDING)
     return float(factor * welfare), factor * vectors

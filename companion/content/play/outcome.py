@@ -23,6 +23,12 @@ class History:
         users: Who arrived, as a row number of `market.users`.
         recommended: The producer shown, or -1 for nobody.
         rewards: The user's utility for what they were shown.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=1, horizon=2, discount=0.9, cost_exponent=2)
+        >>> content.Game(market, content.LinHedge(1, 0)).simulate([[[0.5], [0.25]]]).rewards
+        array([[0.5 , 0.25]])
     """
 
     users: NDArray[np.int32]
@@ -40,7 +46,7 @@ class Record(NamedTuple):
     users: NDArray[np.int32]  # (runs, horizon), like the next three
     recommended: NDArray[np.int32]
     rewards: Array
-    watched: Array  # the share of the one producer being watched
+    own_shares: Array  # those of the one producer who was asked about
     earnings: Array  # (producers, runs): shares discounted to round 1
     shares: Array  # (2, horizon, producers): the sums over runs of shares and of their squares
 

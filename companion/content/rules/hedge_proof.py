@@ -14,13 +14,13 @@ from companion.estimate import Array
 def symmetric_effort(market: Market, rates: Array, exploration: float, producers: int, appeal: float) -> Array:
     """The effort that meets the first-order condition when `producers` tie and a unit of it scores `appeal`."""
     slope = (producers - 1) / producers**2
-    effort = market.effort_for((1 - exploration) * slope * appeal * market.later_values(rates))
-    return np.minimum(effort, 1e100 ** (1 / market.cost_exponent))  # far beyond any equilibrium, but finite
+    effort = market.cost.effort_at_slope((1 - exploration) * slope * appeal * market.later_values(rates))
+    return np.minimum(effort, market.cost.largest_effort)
 
 
 def candidate(market: Market, rates: Array, exploration: float) -> Array:
     """The only profile that can be a symmetric pure equilibrium: with linear cost, no effort at all."""
-    if market.cost_exponent == 1:
+    if market.cost.linear:
         return np.zeros(market.shape)
     effort = symmetric_effort(market, rates, exploration, market.producers, market.agreement)
     with np.errstate(under="ignore"):
@@ -31,7 +31,7 @@ def certifies(market: Market, rates: Array, exploration: float) -> bool:
     """Whether the cost provably curves up faster than the share can. False proves nothing."""
     if market.producers == 1 or exploration == 1 or not rates[1:].any():
         return True
-    if market.cost_exponent == 1:
+    if market.cost.linear:
         most_benefit = (1 - exploration) * steepest_chord(market.producers) * market.later_values(rates).max()
         return bool(most_benefit * market.agreement <= 1)
     spread = np.linalg.eigvalsh(market.second_moment)[-1]
@@ -49,7 +49,7 @@ def certifies(market: Market, rates: Array, exploration: float) -> bool:
 
 def _stiffness(market: Market, rates: Array, exploration: float) -> Array:
     """For each round, an m such that the cost of a best response lies m |change|² or more above its tangent."""
-    exponent, producers = market.cost_exponent, market.producers
+    exponent, producers = market.cost.exponent, market.producers
     effort = symmetric_effort(market, rates, exploration, producers, market.agreement)
     if exponent >= 2:
         modulus = exponent - 1 if market.dimensions == 1 else exponent / 2

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from companion import require
 from companion.content.algorithm import Algorithm
 from companion.content.criteria.shares import SLACK, favourites
-from companion.content.hedge import ExponentialWeights
 from companion.content.market import Market
+from companion.content.play.rounds import Mask
+from companion.content.rules import hedge_exact, punishment_solve
+from companion.content.rules.hedge import ExponentialWeights
+from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 from companion.learning import exponential_weights
 
-Mask = NDArray[np.bool_]
 LOWEST_THRESHOLD = 1e-6  # well clear of the slack allowed for rounding
 
 
-class Roster(NamedTuple):
+class PunishmentState(NamedTuple):
     algorithm: Punishment
     market: Market
     active: Mask
@@ -38,21 +41,23 @@ class Punishment(Algorithm):
         """Whether each piece of content meets its producer's standard, give or take rounding."""
 
     @abstractmethod
-    def share(self, state: Roster, round: int, user: int) -> Array:
+    def share(self, state: PunishmentState, round: int, user: int) -> Array:
         """The chances of the active producers."""
 
-    def start(self, market: Market) -> Roster:
-        return Roster(self, market, np.ones(market.producers, bool), np.zeros((market.producers, market.dimensions)))
+    def start(self, market: Market) -> PunishmentState:
+        return PunishmentState(
+            self, market, np.ones(market.producers, bool), np.zeros((market.producers, market.dimensions))
+        )
 
     @staticmethod
-    def choose(state: Roster, round: int, user: int) -> Array:
+    def choose(state: PunishmentState, round: int, user: int) -> Array:
         chances = np.zeros(len(state.active))
         if state.active.any():
             chances[state.active] = state.algorithm.share(state, round, user)
         return chances
 
     @staticmethod
-    def observe(state: Roster, round: int, content: Array) -> None:
+    def observe(state: PunishmentState, round: int, content: Array) -> None:
         state.active[:] &= state.algorithm.complies(state.market, content, slice(None))
         state.totals[:] += content
 
@@ -71,6 +76,13 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         direction: The one direction that content may take. It is scaled to unit length.
         learning_rate: A number, or one number a round.
         exploration: The chance of a uniform recommendation among the active producers.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1, 0], [0, 1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> rule = content.PunishLinDirectionHedge(0.5, [3, 4], learning_rate=0.1, exploration=0.1)
+        >>> content.Game(market, rule).solve().profile[0, 0].round(3)
+        array([0.3, 0.4])
     """
 
     threshold: float
@@ -96,17 +108,42 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         off_topic = np.abs(content - effort * np.asarray(self.direction)).max(axis=-1)
         return (effort[..., 0] >= self.threshold - SLACK) & (off_topic <= SLACK * np.maximum(effort[..., 0], 1))
 
-    def share(self, state: Roster, round: int, user: int) -> Array:
+    def share(self, state: PunishmentState, round: int, user: int) -> Array:
         scores = state.totals[state.active] @ state.market.users[user]
         rates = np.asarray(self.learning_rate)
         return exponential_weights(scores, rates[round] if rates.ndim else rates, self.exploration)
 
+    def shortcuts(self, market: Market) -> Shortcuts:
+        race = hedge_exact.Race(market, self.rates(market.horizon), self.exploration, partial(self.active, market))
+        line = np.asarray(self.direction)
+        return Shortcuts(
+            symmetric=True,
+            expect=partial(hedge_exact.expect, race),
+            problem=partial(punishment_solve.hedge_problem, race, line, self.threshold),
+            candidates=partial(punishment_solve.hedge_candidates, race, line, self.threshold),
+            tested=True,
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class PunishHedge(PunishLinDirectionHedge):
-    """Algorithm 1: Hedge among the producers whose effort has never been below `threshold`, in one dimension."""
+    """Algorithm 1: Hedge among the producers whose effort has never been below `threshold`, in one dimension.
+
+    Args:
+        threshold: The least effort that keeps a producer in; at least 1e-6.
+        learning_rate: A number, or one number a round.
+        exploration: The chance of a uniform recommendation among the active producers.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> content.Game(market, content.PunishHedge(0.5, 0.1, 0.1)).solve().profile[0, :, 0]
+        array([0.5, 0.5, 0. ])
+    """
 
     direction: ArrayLike = field(default=(1.0,), init=False, repr=False)
+
+    shortcuts = PunishLinDirectionHedge.shortcuts  # they are never inherited
 
     def require_fit(self, market: Market) -> None:
         if market.dimensions != 1:
@@ -120,6 +157,14 @@ class PunishUserUtility(Punishment):
 
     Args:
         criteria: The promises, shaped (producers, dimensions), such as `optimal_criteria(market).scaled(0.01)`.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1, 0], [0, 1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> rule = content.PunishUserUtility([[0.5, 0], [0, 0.5]])
+        >>> game = content.Game(market, rule)
+        >>> game.average_welfare(game.solve().profile), rule.cheapest(market)[0].round(3)
+        (Estimate(0.5, exact), array([0.5, 0. ]))
     """
 
     criteria: Array
@@ -128,7 +173,14 @@ class PunishUserUtility(Punishment):
         vars(self).update(criteria=require.array("criteria", self.criteria, (None, None), "(producers, dimensions)"))
 
     def cheapest(self, market: Market) -> Array:
-        """Program (21): each producer's cheapest compliant content, their criterion's projection on the users' cone."""
+        """Program (21): each producer's cheapest compliant content.
+
+        Args:
+            market: Its users decide what counts as keeping a promise.
+
+        Returns:
+            Each criterion's projection on the users' cone, shaped (producers, dimensions).
+        """
         from scipy.optimize import nnls
 
         return np.array([nnls(market.users.T, criterion)[0] @ market.users for criterion in self.criteria])
@@ -143,12 +195,9 @@ class PunishUserUtility(Punishment):
         worst = np.array([(market.users @ row).min() for row in distinct])
         return (worst >= -SLACK)[index].reshape(surplus.shape[:-1])
 
-    def share(self, state: Roster, round: int, user: int) -> Array:
+    def share(self, state: PunishmentState, round: int, user: int) -> Array:
         return favourites(state.market.users[[user]], self.criteria[state.active])[0]
 
-
-@require.takes(Market)
-def survivors(market: Market, threshold: float) -> int:
-    """How many producers stay in a pure equilibrium when extra effort never pays: as many as can break even."""
-    cost = float(market.cost([require.number("threshold", threshold, 0, ends="()")]))
-    return int(min(market.discount / max(cost, 1e-100) + 1e-9, market.producers))
+    def shortcuts(self, market: Market) -> Shortcuts:
+        promises = punishment_solve.Promises(market, self)
+        return Shortcuts(expect=promises.expect, problem=promises.problem, candidates=promises.candidates, tested=True)

@@ -1,14 +1,17 @@
 """LinEXP3: exponential weights when the platform sees only how the recommended content went down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion import require
-from companion.content.hedge import ExponentialWeights
+from companion import budgets, require
 from companion.content.market import Market
+from companion.content.play.tree import histories
+from companion.content.rules.exp3_batch import Batches
+from companion.content.rules.hedge import ExponentialWeights
+from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 from companion.learning import exponential_weights
 
@@ -33,6 +36,14 @@ class LinEXP3(ExponentialWeights):
         exploration: The chance of a uniform recommendation instead; above 0.
         estimator: "linear" estimates the content vector, so one user's reward moves every user's score, some
             of them down. "tabular" keeps one score a user, which never falls.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=2, discount=0.9, cost_exponent=2)
+        >>> game = content.Game(market, content.LinEXP3(1, exploration=0.1))
+        >>> game.shares([[[0.5], [0]], [[0], [0]]]).mean.round(3)
+        array([[0.5  , 0.604],
+               [0.5  , 0.396]])
     """
 
     learning_rate: ArrayLike
@@ -63,3 +74,21 @@ class LinEXP3(ExponentialWeights):
     @staticmethod
     def update(state: Exp3State, round: int, user: int, producer: int, chance: float, reward: float) -> None:
         state.totals[producer][state.columns[user]] += state.writes[user] * reward / chance
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        batches = Batches(market, self.start(market))
+        simulating = Shortcuts(
+            symmetric=True,
+            smooth=True,
+            seconds=batches.run_seconds,
+            play=batches.play,
+            sampled_gradient=batches.sampled_gradient,
+            batch=batches.most_runs,
+            tested=True,
+        )
+        merged = market.distinct if self.estimator == "linear" else market  # only the tabular one tells copies apart
+        count = histories(merged, market.horizon)
+        if count * market.horizon > budgets.MOST_REPLAYED_ROUNDS:
+            return simulating
+        replays, seconds = Batches(merged, self.start(merged)), budgets.CALL + 2 * batches.run_seconds * count
+        return replace(simulating, seconds=seconds, expect=replays.expect, gradient=replays.gradient)

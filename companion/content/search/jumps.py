@@ -15,27 +15,23 @@ from itertools import cycle
 
 import numpy as np
 
+from companion import budgets
 from companion.content.market import Market
-from companion.content.solve.choice import Deviation
-from companion.content.solve.descent import DOWNWARDS, EXACT, ROUGH, Descent
-from companion.content.solve.plans import Catalogue
-from companion.content.solve.trials import Aim, Trial, Trials
+from companion.content.search.descent import DOWNWARDS, EXACT, ROUGH, Descent
+from companion.content.search.plans import Catalogue
+from companion.content.search.problem import Deviation
+from companion.content.search.trials import Aim, Trial, Trials
 from companion.estimate import Array
 
 THRIFTS = (1.0, 0.4, 0.1, 0.01, 1e-4)  # what costs count for, when the plans to start from are picked
-STARTS = 6
 ALIKE = 0.02  # plans whose earnings differ by less than this share, round by round, win the same
-TRADED = 3  # how many of the plans that win more than the own one are made cheaper
-LONGEST_SECONDS = 20
 HIDDEN = 1e-2  # a round discounted by more than this is also searched in its own money
-# The parts of the budget. What one stage leaves over goes to the later ones.
-OWN, STEADY, TIMED, ECONOMISING, GRAFTING, CHEAPENING, POLISHING = 0.06, 0.12, 0.12, 0.16, 0.3, 0.2, 0.06
 
 
 def plan_budget(market: Market, seconds: float) -> int:
     """How many plans to try, if each takes `seconds` nominally: more for longer plans, and fewer if slow."""
-    wanted = np.clip(2200 + 280 * market.horizon * market.dimensions, 3600, 17_000)
-    return int(np.clip(LONGEST_SECONDS / seconds, 600, wanted))
+    wanted = budgets.BASE_PLANS + budgets.PLANS_AN_ENTRY * market.horizon * market.dimensions
+    return min(max(wanted, budgets.FEWEST_PLANS), budgets.PLANS.allows(seconds))
 
 
 class JumpSearch:
@@ -52,33 +48,34 @@ class JumpSearch:
     def run(self, suggestions: Sequence[Array]) -> list[Deviation]:
         """The best whole plan, and the best changes of plan from later rounds. `suggestions` are scanned as well."""
         trials, budget = self.trials, self.budget
-        with trials.at_most(OWN * budget):
+        with trials.at_most(budgets.OWN * budget):
             self._from(self.own).economise(self.catalogue.rounds, 1.0, EXACT)
-        self._scan([*suggestions, *self.catalogue.steady()], STEADY * budget)
+        self._scan([*suggestions, *self.catalogue.steady()], budgets.STEADY * budget)
         steady = list(trials.tried.values())
-        self._scan(list(self.catalogue.timed()), TIMED * budget)
-        with trials.at_most(OWN * budget):
+        self._scan(list(self.catalogue.timed()), budgets.TIMED * budget)
+        with trials.at_most(budgets.OWN * budget):
             self._burst()
-        with trials.at_most(OWN * budget):
+        with trials.at_most(budgets.OWN * budget):
             for plan, strength in zip(self.catalogue.mixtures(), cycle((0.5, 1, 0.25))):
                 trials(strength * self.catalogue.strongest * plan)
         scanned = list(trials.tried.values())
-        starts = self._starts(scanned)
+        starts, reserved = self._starts(scanned), budgets.GRAFTING + budgets.CHEAPENING + 2 * budgets.POLISHING
         for place, (start, thrift) in enumerate(starts):
-            spare = max(
-                (1 - GRAFTING - CHEAPENING - 2 * POLISHING) * budget - len(trials.tried), ECONOMISING * budget / 2
-            )
-            self._economise(start, thrift, spare / min(len(starts) - place, 3))
+            self._economise(start, thrift, self._spare(budgets.ECONOMISING, reserved) / min(len(starts) - place, 3))
         # Steady plans seldom rank first, but they are the easiest to improve.
-        grafts = [*self._starts(steady, floor=self.own)[:2], *self._starts(scanned, floor=self.own)]
-        for place, (start, _) in enumerate(grafts):
-            spare = max((1 - CHEAPENING - POLISHING) * budget - len(trials.tried), GRAFTING * budget / 2)
-            self._graft(start, spare / min(len(grafts) - place, 4))
-        self._cheapen(CHEAPENING * budget)
+        starts = [*self._starts(steady, floor=self.own)[:2], *self._starts(scanned, floor=self.own)]
+        reserved = budgets.CHEAPENING + budgets.POLISHING
+        for place, (start, _) in enumerate(starts):
+            self._graft(start, self._spare(budgets.GRAFTING, reserved) / min(len(starts) - place, 4))
+        self._cheapen(budgets.CHEAPENING * budget)
         if self.market.discounts[-1] < HIDDEN:
-            self._search_late(ECONOMISING * budget / 2)
+            self._search_late(budgets.ECONOMISING * budget / 2)
         self._polish()
         return self._deviations()
+
+    def _spare(self, share: float, reserved: float) -> float:
+        """The plans left once a share is `reserved` for later stages, or at least half of a stage's own `share`."""
+        return max((1 - reserved) * self.budget - len(self.trials.tried), share * self.budget / 2)
 
     def _from(self, start: Trial, holding: bool = False) -> Descent:
         return Descent(self.trials, start, self.own.plan, holding)
@@ -117,7 +114,7 @@ class JumpSearch:
             fresh = shares @ weights > (1 + ALIKE) * floor.shares @ weights
         starts: list[tuple[Trial, float]] = []
         for thrift in THRIFTS * 2:
-            if len(starts) < STARTS and fresh.any():
+            if len(starts) < budgets.JUMP_STARTS and fresh.any():
                 best = np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax()
                 starts.append((tried[best], thrift))
                 fresh &= np.abs(shares - shares[best]) @ weights > ALIKE * shares[best] @ weights
@@ -152,12 +149,12 @@ class JumpSearch:
         def price(winner: Trial) -> float:
             return (self.payoff.costs(winner) - self.payoff.costs(self.own)) / (earned(winner) - earned(self.own))
 
-        for winner in sorted(winners.values(), key=price)[:TRADED]:
+        for winner in sorted(winners.values(), key=price)[: budgets.CHEAPENED]:
             descent = self._from(winner, holding=True)
-            with self.trials.at_most(allowance / TRADED):
+            with self.trials.at_most(allowance / budgets.CHEAPENED):
                 descent.rescale(True, descent.aim(), EXACT)
                 descent.trade(self.rng)
-            self._let_go(descent, allowance / TRADED / 2)
+            self._let_go(descent, allowance / budgets.CHEAPENED / 2)
 
     def _let_go(self, descent: Descent, allowance: float) -> None:
         descent.holding = False
@@ -182,9 +179,9 @@ class JumpSearch:
 
     def _polish(self) -> None:
         descent, before = self._from(self._best()), -np.inf
-        with self.trials.at_most(POLISHING * self.budget):
+        with self.trials.at_most(budgets.POLISHING * self.budget):
             descent.trade(self.rng)
-        with self.trials.at_most(max(self.budget - len(self.trials.tried), 2 * POLISHING * self.budget)):
+        with self.trials.at_most(max(self.budget - len(self.trials.tried), 2 * budgets.POLISHING * self.budget)):
             while self.payoff(descent.current) > before + 1e-9:
                 before = self.payoff(descent.current)
                 descent.economise(self.catalogue.rounds, 1.0, EXACT)

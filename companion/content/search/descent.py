@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.content.solve.trials import NO_GAIN, Aim, Trial, Trials
+from companion import budgets
+from companion.content.search.trials import NO_GAIN, Aim, Trial, Trials
 from companion.estimate import Array
 
 BEND_SIZES = (0.5, 0.15, 0.04)  # shares of the plan, coarse to fine
 MOST_REPEATS = 8  # of a bend that keeps gaining
-MOST_TOPICS = 8  # that are tried one by one
 
 
 class Care(NamedTuple):
@@ -84,7 +84,7 @@ class Descent:
         for round in reversed(range(self.market.horizon)):
             plan, aim, post = self.current.plan, self.aim(round), self.rounds == round
             self.keep_if_better(np.where(post, self.own, plan), aim)
-            for topic in range(min(self.market.dimensions, MOST_TOPICS)):  # one topic alone may win it
+            for topic in range(min(self.market.dimensions, budgets.TOPICS)):  # one topic alone may win it
                 self.keep_if_better(np.where(post & (self.topics != topic), self.own, plan), aim)
 
     def round_by_round(self, thrift: float, care: Care) -> None:
@@ -129,7 +129,7 @@ class Descent:
             part = np.isin(self.rounds, stretch)
             yield part, partial(np.multiply, np.interp(self.rounds, stretch[[0, -1]], [-1, 1]))
         whole = self.rounds >= 0
-        for topic in np.eye(self.market.dimensions)[:MOST_TOPICS] if self.market.dimensions > 1 else ():
+        for topic in np.eye(self.market.dimensions)[: budgets.TOPICS] if self.market.dimensions > 1 else ():
             yield whole, partial(_towards, topic)
         yield whole, partial(np.multiply, rng.normal(size=self.own.shape) / 2)
 

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
 
-from companion.content.algorithm import Algorithm
+from companion import budgets
 from companion.content.market import Market
 from companion.estimate import Array
 from companion.inspecting import mentioned_arrays
 
-MOST_GROUPS = 31  # every group of up to five tastes
-MOST_MIXTURES = 200
-MOST_MENTIONS = 12  # levels, and likewise posts and plans, taken from the rule itself
-MOST_ROUNDS = 24  # in longer games, bursts and stops are tried in a selection of rounds
+SPANS = (2, 3, 5, 8, 13)  # the lengths of streak to try, each about half as long again as the last
 JUST_OVER = 1 + 1e-12  # a level must be reached despite rounding
 
 
@@ -26,14 +24,14 @@ def groups(tastes: int) -> list[list[int]]:
 
     def in_order() -> Iterator[tuple[int, ...]]:
         yield tuple(everyone)
-        for place in everyone[:8]:
+        for place in everyone[: budgets.TOPICS]:
             yield (*everyone[: tastes - place - 1], *everyone[tastes - place :])
             yield (place,)
-        yield from (tuple(everyone[:count]) for count in range(2, min(tastes, 8)))
+        yield from (tuple(everyone[:count]) for count in range(2, min(tastes, budgets.TOPICS)))
         for size in range(2, min(tastes, 6)):
             yield from combinations(everyone[:6], size)
 
-    return [list(group) for group in dict.fromkeys(in_order()) if group][:MOST_GROUPS]
+    return [list(group) for group in dict.fromkeys(in_order()) if group][: budgets.GROUPS]
 
 
 def group_directions(market: Market) -> Array:
@@ -60,7 +58,7 @@ def reaching_posts(market: Market) -> Array:
 class Catalogue:
     """The plans for one producer in one game. The numbers that the rule mentions are where its jumps mostly lie."""
 
-    def __init__(self, market: Market, algorithm: Algorithm, player: int) -> None:
+    def __init__(self, market: Market, algorithm: Any, player: int) -> None:
         self.market, self.player = market, player
         self.mentions = [
             numbers
@@ -73,17 +71,17 @@ class Catalogue:
     @cached_property
     def levels(self) -> Array:
         """The numbers that the rule mentions, if a post or a whole plan could afford to reach them."""
-        numbers = [each for numbers in self.mentions if numbers.size <= MOST_MENTIONS for each in numbers.ravel()]
-        affordable = [each for each in numbers if 1e-6 <= each <= self.strongest * self.market.horizon]
-        return np.array(list(dict.fromkeys(affordable))[:MOST_MENTIONS]) * JUST_OVER
+        numbers = [each for numbers in self.mentions if numbers.size <= budgets.MENTIONS for each in numbers.ravel()]
+        reachable = [each for each in numbers if 1e-6 <= each <= self.strongest * self.market.horizon]
+        return np.array(list(dict.fromkeys(reachable))[: budgets.MENTIONS]) * JUST_OVER
 
     @cached_property
     def rounds(self) -> list[int]:
         """The rounds in which to try a burst or a stop: all, or the first, some later and those the rule mentions."""
         last = self.market.horizon - 1
-        if last <= MOST_ROUNDS:
+        if last <= budgets.BURST_ROUNDS:
             return list(range(last))
-        spread = [*range(MOST_ROUNDS // 3), *np.linspace(0, last - 1, 2 * MOST_ROUNDS // 3)]
+        spread = [*range(budgets.BURST_ROUNDS // 3), *np.linspace(0, last - 1, 2 * budgets.BURST_ROUNDS // 3)]
         named = [level + shift for level in self.levels for shift in (-1, 0) if level > 1]
         return sorted({int(round) for round in [*spread, *named] if round < last})
 
@@ -94,8 +92,12 @@ class Catalogue:
         tables = [each for each in self.mentions if each.ndim in (1, 2) and each.shape[-1] == market.dimensions]
         tables = [each for each in tables if not np.array_equal(each, market.users) and each is not market.weights]
         # The producer's own row of a table comes first.
-        rows = [row for each in tables for row in np.roll(np.atleast_2d(each), -self.player, axis=0)[:MOST_MENTIONS]]
-        return _distinct(np.array([row for row in rows if row.any()]).reshape(-1, market.dimensions))[:MOST_MENTIONS]
+        rows = [
+            row for each in tables for row in np.roll(np.atleast_2d(each), -self.player, axis=0)[: budgets.MENTIONS]
+        ]
+        return _distinct(np.array([row for row in rows if row.any()]).reshape(-1, market.dimensions))[
+            : budgets.MENTIONS
+        ]
 
     @cached_property
     def main_posts(self) -> Array:
@@ -107,7 +109,7 @@ class Catalogue:
     def posts(self) -> Array:
         """Every post to try, in units in which a level is likely to be stated: length, utility or amount of a topic."""
         market = self.market
-        topics = np.eye(market.dimensions)[np.argsort(-market.mean_user, kind="stable")[:8]]
+        topics = np.eye(market.dimensions)[np.argsort(-market.mean_user, kind="stable")[: budgets.TOPICS]]
         scored = [market.mean_direction / market.agreement, np.ones(market.dimensions) / market.dimensions]
         named = [*self.named_posts, *_unit(self.named_posts)]
         even = _unit(np.ones((1, market.dimensions)))
@@ -121,7 +123,7 @@ class Catalogue:
         """The same for unit posts scattered over all directions, in case one that nobody names is required."""
         dimensions = self.market.dimensions
         if dimensions > 1:
-            for post in _unit(np.abs(np.random.default_rng(0).normal(size=(MOST_MIXTURES, dimensions)))):
+            for post in _unit(np.abs(np.random.default_rng(0).normal(size=(budgets.MIXTURES, dimensions)))):
                 yield np.outer(self.working, post)
 
     def timed(self) -> Iterator[Array]:
@@ -130,24 +132,25 @@ class Catalogue:
         timings = [rounds == 0, (rounds + 1) / market.horizon, 1 - rounds / market.horizon]
         timings += [rounds % period == phase for period in (2, 3) for phase in range(period)]
         timings += [rounds % period != period - 1 for period in (3, 4)]
-        for count in (2, 3, 5, 8, 13):
+        for count in SPANS:
             timings += [rounds < count, self._cheapest_total(count), rounds * (rounds <= count)]
-        timings += [numbers for numbers in self.mentions if numbers.shape == (market.horizon,)][:MOST_MENTIONS]
+        timings += [numbers for numbers in self.mentions if numbers.shape == (market.horizon,)][: budgets.MENTIONS]
         for timing in _distinct(np.array(timings, dtype=float) * self.working):
             yield from (np.outer(timing, post) for post in self.main_posts)
-        for cycle in (market.distinct.users[:8], np.eye(market.dimensions)[:8]) if market.dimensions > 1 else ():
+        cycles = market.distinct.users[: budgets.TOPICS], np.eye(market.dimensions)[: budgets.TOPICS]
+        for cycle in cycles if market.dimensions > 1 else ():
             for length in sorted({2, len(cycle)}):
                 for phase in range(min(length, 3)):
                     yield self.working[:, None] * cycle[(rounds + phase) % min(length, len(cycle))]
         whole = (each for each in self.mentions if each.shape in (market.shape, market.shape[1:]))
-        for each in islice(whole, MOST_MENTIONS):
+        for each in islice(whole, budgets.MENTIONS):
             yield self.working[:, None] * (each[self.player] if each.ndim == 3 else each)
 
     def _cheapest_total(self, count: int) -> Array:
         """The cheapest way to total 1 over the first `count` rounds: later effort is discounted, so it is larger."""
         market, rounds = self.market, np.arange(self.market.horizon)
         last = min(count, max(market.horizon - 1, 1)) - 1
-        efforts = market.discount ** (np.abs(last - rounds) / max(market.cost_exponent - 1, 0.05)) * (rounds <= last)
+        efforts = market.discount ** (np.abs(last - rounds) / max(market.cost.exponent - 1, 0.05)) * (rounds <= last)
         return efforts / efforts.sum()
 
     def scales(self, plan: Array, count: int) -> Array:

@@ -1,6 +1,7 @@
 """LinHedge: exponential weights when the platform sees everything that was made."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,13 @@ from numpy.typing import ArrayLike
 from companion import require
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
+from companion.content.rules import hedge_exact, hedge_proof, hedge_solve
+from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 from companion.learning import exponential_weights
+from companion.nash import MixedProfile
+
+WORTH_COMPILING = 10_000  # rounds in a batch, which plain Python plays in a fifth of a second
 
 
 class ExponentialWeights(Algorithm):
@@ -53,6 +59,12 @@ class LinHedge(ExponentialWeights):
     Args:
         learning_rate: A number, or one number a round.
         exploration: The chance of a uniform recommendation instead.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> content.Game(market, content.LinHedge(0.4, exploration=0)).solve().profile[0, :, 0].round(4)
+        array([0.0855, 0.045 , 0.    ])
     """
 
     learning_rate: ArrayLike
@@ -70,3 +82,21 @@ class LinHedge(ExponentialWeights):
     @staticmethod
     def observe(state: HedgeState, round: int, content: Array) -> None:
         state.totals[:] += content
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        race = hedge_exact.Race(market, self.rates(market.horizon), self.exploration)
+        symmetric = cache(partial(hedge_proof.candidate, market, race.rates, self.exploration))
+
+        def proves(profile: MixedProfile) -> bool:
+            plays_it = all(np.allclose(own, symmetric()[0], rtol=1e-12, atol=0) for own in profile.strategies)
+            return plays_it and hedge_proof.certifies(market, race.rates, self.exploration)
+
+        return Shortcuts(
+            symmetric=True,
+            expect=partial(hedge_exact.expect, race),
+            proves=proves,
+            problem=partial(hedge_solve.problem, race),
+            candidates=lambda search, start: hedge_solve.candidates(race, symmetric(), search, start),
+            plain_below=WORTH_COMPILING,
+            tested=True,
+        )

@@ -37,13 +37,13 @@ def forward(
     discounts: Array,
     draws: Array,
     forced: bool,
-    watched: int,
+    player: int,
     record: Any,
     tape: Array,
 ) -> None:
     """Fill `record`, and `tape` with each round's softmax weights. If `forced`, replay the choices in `record`."""
     columns, reads, writes, rates, exploration, template = state
-    arrivals, recommended, rewards, watched_shares, earnings, shares = record
+    arrivals, recommended, rewards, own_shares, earnings, shares = record
     horizon, producers, dimensions = content.shape
     runs, terms = len(arrivals), columns.shape[1]
     totals = np.zeros((producers, template.shape[1], runs))
@@ -112,12 +112,12 @@ def forward(
             for k in range(terms):
                 totals[a, np.uint64(columns[u, k]), r] += writes[u, k] * weighted
             arrivals[r, t], recommended[r, t], rewards[r, t] = u, a, reward
-            watched_shares[r, t] = (1 - exploration) * weights[watched, r] + floor
+            own_shares[r, t] = (1 - exploration) * weights[player, r] + floor
 
 
 @vectorised
-def backward(state: Any, users: Array, discount: float, watched: int, record: Any, tape: Array, mass: Array) -> Array:
-    """The watched producer's marginal benefit in each round's own money, summed over runs with weights `mass`.
+def backward(state: Any, users: Array, discount: float, player: int, record: Any, tape: Array, mass: Array) -> Array:
+    """One producer's marginal benefit in each round's own money, summed over runs with weights `mass`.
 
     Content moves later shares directly, and through the chance of the history. The second part is a
     likelihood-ratio term, from which the value of keeping today's share for ever is subtracted to cut noise.
@@ -139,20 +139,20 @@ def backward(state: Any, users: Array, discount: float, watched: int, record: An
         for r in range(runs):
             u, a = np.uint64(arrivals[r, t]), np.uint64(recommended[r, t])
             chance = (1 - exploration) * weights[a, r] + floor
-            share = (1 - exploration) * weights[watched, r] + floor
+            share = (1 - exploration) * weights[player, r] + floor
             worth = 0.0
             for k in range(columns.shape[1]):
                 worth += adjoint[r, np.uint64(columns[u, k]), a] * writes[u, k]
             worth *= fade / chance
             for d in range(users.shape[1]):
-                benefits[t, d] += (recommended[r, t] == watched) * mass[r] * worth * users[u, d]
-            own = slope * weights[watched, r]
+                benefits[t, d] += (recommended[r, t] == player) * mass[r] * worth * users[u, d]
+            own = slope * weights[player, r]
             drawn = slope * weights[a, r] * (future[r] - annuity * share - worth * rewards[r, t]) / chance
             for k in range(columns.shape[1]):
                 column, read = np.uint64(columns[u, k]), reads[u, k]
                 for j in range(producers):
                     adjoint[r, column, j] -= (own + drawn) * read * weights[j, r]
-                adjoint[r, column, watched] += own * read
+                adjoint[r, column, player] += own * read
                 adjoint[r, column, a] += drawn * read
             future[r] = discount * (share + future[r])
         annuity = discount * (1 + annuity)

@@ -1,0 +1,70 @@
+"""Compares the shortcuts that a user's algorithm declares with the general path, so that a wrong one is an error."""
+
+from typing import Any
+
+import numpy as np
+
+from companion import require
+from companion.content.play.evaluator import Evaluator
+from companion.content.shortcuts import Shortcuts
+from companion.estimate import Array, Estimate
+from companion.nash import MixedProfile
+
+COMPARED_RUNS, STANDARD_ERRORS = 200, 6  # where shortcuts can only be compared with a simulation
+NUDGE, PRECISION, ROUNDING = 1e-5, 1e-4, 1e-8  # of a central difference
+
+
+def require_true_shortcuts(declared: Evaluator) -> None:
+    """Raise ValueError unless they agree on one made-up profile."""
+    market, shortcuts, rng = declared.market, declared.shortcuts, np.random.default_rng(0)
+    if not (shortcuts.symmetric or shortcuts.expect or shortcuts.gradient):
+        return
+    plain, player = Evaluator(market, declared.algorithm, Shortcuts()), market.producers - 1
+    # The producers stay close, since far apart most rules have no slope left to compare.
+    profile = rng.uniform(0.3, 0.7, market.shape[1:]) + rng.uniform(0, 0.4 / market.horizon**0.5, market.shape)
+
+    def compare(name: str, got: Any, wanted: Any, slack: Any) -> None:
+        if np.shape(got) != np.shape(wanted) or not np.all(np.abs(got - wanted) <= slack):
+            raise ValueError(
+                f"{type(declared.algorithm).__name__}.shortcuts declares `{name}`, but it disagrees with the rule on a "
+                f"made-up profile: got {np.array2string(np.asarray(got), threshold=8)}, shaped {np.shape(got)}, "
+                f"where playing the rounds gives {np.array2string(np.asarray(wanted), threshold=8)}"
+            )
+
+    def played(pure: Array) -> tuple[Estimate, Estimate]:
+        outcome = plain.outcome(MixedProfile.certain(pure), COMPARED_RUNS, rng)
+        return outcome.shares, outcome.welfare
+
+    def slack(*estimates: Estimate) -> Any:
+        rare = 0 if plain.exact else STANDARD_ERRORS / COMPARED_RUNS  # what the runs may never have met
+        return STANDARD_ERRORS * sum(each.stderr for each in estimates) + rare + ROUNDING
+
+    shares, welfare = played(profile)
+    if shortcuts.symmetric:
+        tied = np.broadcast_to(profile[0], market.shape)
+        for pure, before in [(profile, shares), (tied, played(tied)[0])]:
+            moved = played(np.roll(pure, 1, axis=0))[0][:, np.roll(np.arange(market.producers), -1)]
+            compare("symmetric", moved.mean, before.mean, slack(moved, before))
+    if shortcuts.expect:
+        for got, wanted in zip(shortcuts.expect(profile), (shares, welfare), strict=True):
+            compare("expect", got, wanted.mean, slack(wanted))
+    if shortcuts.gradient:
+        if not declared.exact:
+            raise ValueError(f"{type(declared.algorithm).__name__} is simulated, so its `gradient` needs an `expect`")
+        own_shares, benefits = shortcuts.gradient(profile, player)
+        compare("gradient", own_shares, shares.mean[:, player], slack(shares[:, player]))
+        rounds = np.unique([0, market.horizon // 2, max(market.horizon - 2, 0), market.horizon - 1])
+        slopes = np.array([_differences(declared, profile, player, round) for round in rounds])
+        require.array("the gradient's benefits", benefits, market.shape[1:], "(horizon, dimensions)", low=-np.inf)
+        compare("gradient", benefits[rounds], slopes, PRECISION * np.abs(slopes) + ROUNDING)
+
+
+def _differences(evaluator: Evaluator, profile: Array, player: int, round: int) -> Array:
+    """One round's marginal benefits, by central differences."""
+    market, benefits = evaluator.market, []
+    for dimension in range(market.dimensions):
+        step = np.zeros(market.shape)
+        step[player, round, dimension] = NUDGE
+        change = evaluator.expected_shares(profile + step) - evaluator.expected_shares(profile - step)
+        benefits.append(market.discounts[: market.horizon - round] @ change[round:, player] / (2 * NUDGE))
+    return np.array(benefits)

@@ -1,0 +1,105 @@
+"""What content costs. Nothing else in the solvers knows the cost's form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion.estimate import Array
+
+DEAREST = 1e100  # no effort is worth so much, and sums of such costs stay finite
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A market's `cost`: content of length, or *effort*, e costs e ** exponent. Call it on content.
+
+    Args:
+        exponent: At least 1.
+
+    Example:
+        >>> cost = Cost(exponent=2)
+        >>> float(cost([3, 4])), float(cost.of_effort(5)), float(cost.effort_worth(25))
+        (25.0, 25.0, 5.0)
+        >>> float(cost.slope(5)), float(cost.effort_at_slope(10)), float(cost.bend(5))
+        (10.0, 5.0, 2.0)
+    """
+
+    exponent: float
+
+    def __call__(self, content: ArrayLike) -> Array:
+        """What each piece of content costs; dimensions run along the last axis."""
+        return self.of_effort(np.linalg.norm(content, axis=-1))
+
+    def of_effort(self, effort: ArrayLike) -> Any:
+        """What effort costs.
+
+        Args:
+            effort: A number or an array, as for `slope` and `bend`.
+
+        Returns:
+            The cost of each entry.
+        """
+        with np.errstate(under="ignore"):
+            return np.power(effort, self.exponent)
+
+    def slope(self, effort: ArrayLike) -> Any:
+        """The marginal cost.
+
+        Args:
+            effort: A number or an array.
+
+        Returns:
+            The first derivative at each entry.
+        """
+        with np.errstate(under="ignore"):
+            return self.exponent * np.power(effort, self.exponent - 1.0)
+
+    def bend(self, effort: ArrayLike) -> Any:
+        """How fast the marginal cost rises.
+
+        Args:
+            effort: A number or an array, above 0 if the exponent is below 2.
+
+        Returns:
+            The second derivative at each entry.
+        """
+        with np.errstate(over="ignore", under="ignore"):
+            return self.exponent * (self.exponent - 1) * np.power(effort, self.exponent - 2.0)
+
+    def effort_worth(self, money: Any) -> Any:
+        """The inverse of `of_effort`.
+
+        Args:
+            money: A number or an array.
+
+        Returns:
+            The effort that costs exactly that much.
+        """
+        return money ** (1 / self.exponent)
+
+    def effort_at_slope(self, benefit: ArrayLike) -> Array:
+        """The inverse of `slope`.
+
+        Args:
+            benefit: What one more unit of effort earns; a number or an array.
+
+        Returns:
+            The effort whose marginal cost equals it. With linear cost that is 0 below 1, and else infinite.
+        """
+        ratio = np.asarray(benefit) / self.exponent
+        if self.linear:
+            return np.where(ratio < 1, 0.0, np.inf)
+        with np.errstate(over="ignore", under="ignore"):
+            return ratio ** (1 / (self.exponent - 1))
+
+    @property
+    def linear(self) -> bool:
+        """Whether every unit of effort costs the same."""
+        return self.exponent == 1
+
+    @property
+    def largest_effort(self) -> float:
+        """An effort far beyond any equilibrium, whose cost is still finite."""
+        return self.effort_worth(DEAREST)

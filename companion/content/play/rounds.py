@@ -1,0 +1,47 @@
+"""Small tools for arrays that have one row a round."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.estimate import Array
+
+Mask = NDArray[np.bool_]
+BATCH_ENTRIES = 2**22  # numbers held at once, 32 MB
+
+
+class Draws(NamedTuple):
+    """The random numbers of a batch of runs, shaped (runs, horizon)."""
+
+    uniform: Array
+    noise: Array
+
+
+def by_round(profile: Array) -> Array:
+    """A read-only copy of a profile, shaped (horizon, producers, dimensions)."""
+    content = profile.transpose(1, 0, 2).copy()
+    content.flags.writeable = False
+    return content
+
+
+def earlier_totals(content: Array) -> Array:
+    """For each round along the first axis, the sum of the content made before it."""
+    totals = np.zeros(content.shape)
+    np.cumsum(content[:-1], axis=0, out=totals[1:])
+    return totals
+
+
+def stretches(active: Mask) -> Iterator[tuple[slice, Mask]]:
+    """The stretches of rounds in which the same producers, at least one, are in."""
+    changes = np.flatnonzero((active[1:] != active[:-1]).any(axis=1)) + 1
+    for first, last in pairwise([0, *changes, len(active)]):
+        if active[first].any():
+            yield slice(first, last), active[first]
+
+
+def arrival_edges(weights: Array) -> Array:
+    """A round's uniform draw brings user k if it lies between edges k and k + 1."""
+    return np.concatenate([[0.0], weights.cumsum()[:-1], [1.0]])

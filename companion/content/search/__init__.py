@@ -1,0 +1,1 @@
+"""Searches for best responses and equilibria. They know no particular algorithm."""

@@ -1,0 +1,148 @@
+"""One producer's problem under any algorithm. Without a declared gradient, slopes come from differences."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from companion import budgets
+from companion.content.play.evaluator import Evaluator
+from companion.content.play.rounds import Draws
+from companion.content.search.climb import climb, climb_from_many_starts
+from companion.content.search.jumps import JumpSearch, plan_budget
+from companion.content.search.openings import HARD, rival_plans, working
+from companion.content.search.plans import Catalogue
+from companion.content.search.problem import Deviation, Findings, Problem, Slope
+from companion.content.search.sampled import SampledProblem, ascend, pilot_runs
+from companion.estimate import Array
+from companion.nash import Job, MixedProfile
+
+NUDGE = 1e-7  # about the square root of rounding, which is best for a difference of exact payoffs
+LEAST_WIDTH = 0.02  # of a difference of simulated ones
+
+
+def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> Problem:
+    """Climb from many starts and, unless the rule is smooth, search for jumps."""
+    market, gradient = evaluator.market, evaluator.shortcuts.gradient
+    against = _against_rivals(profile, player)
+    seconds = evaluator.seconds * len(against(profile.mean[player]))
+
+    def shares(strategy: Array) -> Array:
+        return np.sum([chance * evaluator.expected_shares(drawn)[:, player] for chance, drawn in against(strategy)], 0)
+
+    def by_differences(strategy: Array, rounds: slice) -> tuple[Array, Array]:
+        before, benefits = shares(strategy)[rounds], np.zeros_like(strategy[rounds])
+        for offset, dimension in np.ndindex(benefits[:-1].shape):
+            nudged = strategy.copy()
+            nudged[rounds.start + offset, dimension] += NUDGE
+            change = (shares(nudged)[rounds] - before)[offset:]
+            benefits[offset, dimension] = market.discounts[: len(change)] @ change / NUDGE
+        return before, benefits
+
+    def by_gradient(strategy: Array, rounds: slice) -> tuple[Array, Array]:
+        assert gradient
+        own_shares, benefits = np.zeros(len(strategy)), np.zeros_like(strategy)
+        for chance, drawn in against(strategy):
+            drawn_shares, drawn_benefits = gradient(drawn, player)
+            own_shares += chance * drawn_shares
+            benefits += chance * drawn_benefits
+        return own_shares[rounds], benefits[rounds]
+
+    def search(problem: Problem) -> Findings:
+        climbed = climb_from_many_starts(problem).deviations
+        if evaluator.shortcuts.smooth:
+            return Findings(climbed)
+        summit = max((plan for first, plan in climbed if first == 0), key=lambda plan: problem.values(plan)[0])
+        catalogue = Catalogue(market, evaluator.algorithm, player)
+        jumps = JumpSearch(catalogue, shares, problem.own, plan_budget(market, seconds), job.rng)
+        jumped = jumps.run([summit, *problem.support[: budgets.RIVALS], *rival_plans(profile, player)])
+        problem.tried += len(jumps.trials.tried)
+        quits = [Deviation(first, np.zeros_like(problem.own)) for first in range(market.horizon)]
+        return Findings([*climbed, *jumped, climb(problem, jumped[0]), *quits])
+
+    if gradient:
+        slope = Slope(by_gradient, 2 * seconds)  # one pass forwards and one backwards
+    else:
+        slope = Slope(by_differences, _require_quick(evaluator, seconds * market.horizon * market.dimensions))
+    return Problem(market, profile, player, job, shares, search, slope, improve=climb)
+
+
+def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> SampledProblem:
+    """The same by simulation."""
+    market, against, gradient = evaluator.market, _against_rivals(profile, player), evaluator.shortcuts.sampled_gradient
+    runs, entries = pilot_runs(job), market.horizon * market.dimensions
+    if not gradient:
+        # Differences replay each run twice for each number in the strategy, so they get fewer runs.
+        gradient, runs = partial(_summed_differences, evaluator), pilot_runs(job, min(market.producers / entries, 1))
+        _require_quick(evaluator, 2 * budgets.LEAST_PILOT_RUNS * evaluator.seconds * entries)
+
+    def shares(pure: Array, draws: Draws) -> Array:
+        return evaluator.play(pure, draws, player).own_shares
+
+    def benefits(strategy: Array) -> Array:
+        total = np.zeros_like(strategy)
+        for chance, drawn in against(strategy):
+            for draws in evaluator.draws(runs, job.rng):
+                total += chance * gradient(drawn, player, draws)
+        return total / runs
+
+    def far_ascents(problem: SampledProblem) -> list[Deviation]:
+        return [Deviation(0, ascend(problem, working(market, share), budgets.FAR_ASCENT_STEPS)) for share in (0, HARD)]
+
+    def jumps(problem: SampledProblem) -> list[Deviation]:
+        draws = next(evaluator.draws(min(budgets.JUMP_RUNS * market.producers, budgets.MOST_JUMP_RUNS), job.rng))
+
+        def mean_shares(strategy: Array) -> Array:
+            return np.sum([chance * shares(drawn, draws).mean(axis=0) for chance, drawn in against(strategy)], axis=0)
+
+        plans = plan_budget(market, evaluator.seconds * len(draws.uniform) * len(against(problem.own))) // 2
+        search = JumpSearch(Catalogue(market, evaluator.algorithm, player), mean_shares, problem.own, plans, job.rng)
+        found = search.run([problem.own, *rival_plans(profile, player)])
+        problem.tried += len(search.trials.tried)
+        # The best plan on so few runs is partly fitted to their luck, so the plans that led to it go on too.
+        return [*found, *(Deviation(0, milestone.plan) for milestone in search.milestones)]
+
+    far = far_ascents if evaluator.shortcuts.smooth else jumps
+    return SampledProblem(market, profile, player, job, evaluator.draws, shares, benefits, far)
+
+
+def _against_rivals(profile: MixedProfile, player: int) -> Callable[[Array], list[tuple[float, Array]]]:
+    """A function that gives each pure profile that a strategy can be part of, with its chance. It reuses the arrays."""
+    outcomes = list(profile.replacing(player, profile.strategies[player][0]).outcomes())
+
+    def against(strategy: Array) -> list[tuple[float, Array]]:
+        for _, drawn in outcomes:
+            drawn[player] = strategy
+        return outcomes
+
+    return against
+
+
+def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws: Draws) -> Array:
+    """Wide central differences, since a small change of content leaves most runs exactly as they were."""
+    market = evaluator.market
+    matters = (evaluator.play(profile, draws).recommended == player) | evaluator.algorithm.sees_content
+    width, benefits = max(profile[player].mean() / 2, LEAST_WIDTH), np.zeros(profile.shape[1:])
+    for round, dimension in np.ndindex(benefits[:-1].shape):
+        rows = matters[:, round]
+        if not rows.any():
+            continue
+        now, moved, earned = profile[player, round, dimension], profile.copy(), []
+        low, high = max(now - width, 0), now + width
+        for end in (low, high):
+            moved[player, round, dimension] = end
+            shares = evaluator.play(moved, Draws(draws.uniform[rows], draws.noise[rows]), player).own_shares
+            earned.append(shares[:, round:].sum(axis=0) @ market.discounts[: market.horizon - round])
+        benefits[round, dimension] = (earned[1] - earned[0]) / (high - low)
+    return benefits
+
+
+def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
+    if slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
+        compiling = "" if evaluator.algorithm.compiled else ", set `compiled = True` on the algorithm"
+        raise ValueError(
+            f"horizon {evaluator.market.horizon:,} is too long to search for deviations under "
+            f"{type(evaluator.algorithm).__name__} in this market; shorten it{compiling}, or declare a gradient in "
+            "its `shortcuts`"
+        )
+    return slope_seconds

@@ -1,1 +1,0 @@
-"""Best responses, checks and the search for equilibria."""
