@@ -35,7 +35,7 @@ SCREEN_SLOPE_SECONDS = 0.02  # allows 50 steps a climb, after which the noise in
 SCREEN_IMPROVEMENTS = 8  # moves to the deviation that a check found; one or two are usual
 
 # Climbing.
-LONGEST_SLOPE_SECONDS = 20  # beyond it a solve would take hours, and is refused
+LONGEST_SLOPE_SECONDS = 20  # for all producers together; beyond it a solve would take hours, and is refused
 CLIMB_STEPS = Budget(1, least=4, most=300)  # a smooth payoff converges in a few dozen
 CLIMBS = Budget(0.1, least=2, most=100)  # openings that are climbed; the rest are only evaluated
 COURTED_TASTES = 3  # the commonest, since a specialist in a rare one earns least

@@ -1,6 +1,7 @@
 """Imports point one way, and a game loads nothing heavy."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -57,3 +58,23 @@ def test_importing_a_game_loads_nothing_heavy(game):
     loaded = modules_after(f"import companion.{game}")
     assert f"companion.{game}" in loaded
     assert not loaded & {"numba", "matplotlib", "ipywidgets", "IPython", "pandas", "sklearn", "duckdb"}
+
+
+def imported_files(path):
+    """The package's own files that `path` imports from, anywhere in it."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("companion"):
+            source = PACKAGE.parent.joinpath(*node.module.split("."))
+            for alias in node.names:
+                options = [source / f"{alias.name}.py", source / alias.name / "__init__.py"]
+                yield next(filter(Path.exists, [*options, source.with_suffix(".py"), source / "__init__.py"]))
+
+
+def test_no_circle_of_imports_between_files():
+    graph = {path: set(imported_files(path)) for path in PACKAGE.rglob("*.py")}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_the_search_knows_no_rule():
+    for path in (PACKAGE / "content" / "search").glob("*.py"):
+        assert not [other for other in imported_files(path) if other.parent.name == "rules"]

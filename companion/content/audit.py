@@ -1,5 +1,6 @@
 """Compares the shortcuts that a user's algorithm declares with the general path, so that a wrong one is an error."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,11 @@ def require_true_shortcuts(declared: Evaluator) -> None:
                 f"where playing the rounds gives {np.array2string(np.asarray(wanted), threshold=8)}"
             )
 
+    def pair(name: str, returned: Any) -> Any:
+        if not isinstance(returned, tuple) or len(returned) != 2:
+            raise ValueError(f"the shortcut `{name}` must return two arrays, got {reprlib.repr(returned)}")
+        return returned
+
     def played(pure: Array) -> tuple[Estimate, Estimate]:
         outcome = plain.outcome(MixedProfile.certain(pure), COMPARED_RUNS, rng)
         return outcome.shares, outcome.welfare
@@ -46,12 +52,12 @@ def require_true_shortcuts(declared: Evaluator) -> None:
             moved = played(np.roll(pure, 1, axis=0))[0][:, np.roll(np.arange(market.producers), -1)]
             compare("symmetric", moved.mean, before.mean, slack(moved, before))
     if shortcuts.expect:
-        for got, wanted in zip(shortcuts.expect(profile), (shares, welfare), strict=True):
+        for got, wanted in zip(pair("expect", shortcuts.expect(profile)), (shares, welfare), strict=True):
             compare("expect", got, wanted.mean, slack(wanted))
     if shortcuts.gradient:
         if not declared.exact:
             raise ValueError(f"{type(declared.algorithm).__name__} is simulated, so its `gradient` needs an `expect`")
-        own_shares, benefits = shortcuts.gradient(profile, player)
+        own_shares, benefits = pair("gradient", shortcuts.gradient(profile, player))
         compare("gradient", own_shares, shares.mean[:, player], slack(shares[:, player]))
         rounds = np.unique([0, market.horizon // 2, max(market.horizon - 2, 0), market.horizon - 1])
         slopes = np.array([_differences(declared, profile, player, round) for round in rounds])

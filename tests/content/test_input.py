@@ -58,7 +58,7 @@ def test_a_bad_algorithm_names_the_cause(build, cause):
     ("profile", "cause"),
     [
         (np.zeros((2, 10)), r"\(2, 10, 1\), got shape \(2, 10\)"),
-        (-np.ones((2, 10, 1)), r"profile\[0, 0, 0\]"),
+        (-np.ones((2, 10, 1)), r"(profile|start)\[0, 0, 0\]"),
         (nash.MixedProfile([np.zeros((1, 9, 1))] * 2, [[1]] * 2), r"strategies\[0\] must have shape"),
     ],
 )

@@ -138,7 +138,8 @@ def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws
 
 
 def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
-    if slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
+    problems = 1 if evaluator.shortcuts.symmetric else evaluator.market.producers
+    if problems * slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
         compiling = "" if evaluator.algorithm.compiled else ", set `compiled = True` on the algorithm"
         raise ValueError(
             f"horizon {evaluator.market.horizon:,} is too long to search for deviations under "
