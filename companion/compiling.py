@@ -1,5 +1,9 @@
-"""Compiles plain NumPy functions with Numba, which is imported only when something first needs it."""
+"""Compiles plain NumPy functions with Numba, which no other file imports, and this one only when first needed.
 
+Without Numba every function stays plain Python: the results are the same, and come slowly.
+"""
+
+import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -16,8 +20,20 @@ def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) 
 
 
 @cache
+def has_numba() -> bool:
+    """Whether Numba can be imported."""
+    try:
+        import numba  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+@cache
 def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any) -> Function:
     """`function` compiled for this process. Numba's disk cache would miss changes to the functions it calls."""
+    if not has_numba():
+        return function
     from numba import njit
     from numba.extending import overload
 
@@ -36,6 +52,44 @@ def kernel(function: Function, **options: Any) -> Function:
         return compiled(function, cache=True, **options)
     except RuntimeError:  # Numba found no folder for its cache
         return compiled(function, **options)
+
+
+@cache
+def typed_kernel(function: Callable[..., Any], signature: str) -> Any:
+    """A `kernel` with one signature, in Numba's notation. It can take another as an argument, and stay on disk."""
+    fast: Any = kernel(function)
+    if has_numba() and not fast.signatures:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "First-class function type feature is experimental")
+            fast.compile(signature)
+        fast.disable_compile()
+    return fast
+
+
+@cache
+def borrower() -> Any:
+    """A function for compiled code: it returns its tuple with arrays whose references Numba no longer counts.
+
+    Counting makes a round of UCB about ten times slower. Python must hold the originals while these are in use.
+    This rests on Numba's private layout of an array, whose first field is its owner.
+    """
+    from numba import types
+    from numba.extending import intrinsic
+
+    def disown(builder: Any, kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.Array):
+            return builder.insert_value(value, value.type.elements[0](None), 0)
+        if isinstance(kind, types.BaseTuple):
+            for place, member in enumerate(cast(Any, kind)):
+                value = builder.insert_value(value, disown(builder, member, builder.extract_value(value, place)), place)
+        return value
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = disown(builder, signature.return_type, arguments[0])
+        context.nrt.incref(builder, signature.return_type, value)  # for members that are not arrays
+        return value
+
+    return intrinsic(lambda typing_context, kind: (kind(kind), generate))
 
 
 def _always(body: Callable[..., Any]) -> Callable[..., Any]:

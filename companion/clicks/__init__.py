@@ -3,11 +3,12 @@
 from companion.clicks import bounds, screens
 from companion.clicks.game import Game
 from companion.clicks.history import History, Trace
-from companion.clicks.learners import UCB, UCBS, LikelihoodScreening
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism, best_arm
-from companion.clicks.oracles import UtilityOracle, ValueOracle
 from companion.clicks.regret_range import RegretRange
+from companion.clicks.rules.oracles import UtilityOracle, ValueOracle
+from companion.clicks.rules.ucb import UCB, UCBS, LikelihoodScreening
+from companion.clicks.shortcuts import Shortcuts
 from companion.clicks.utilities import Kinked, Quadratic
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Mechanism",
     "Quadratic",
     "RegretRange",
+    "Shortcuts",
     "Trace",
     "UtilityOracle",
     "ValueOracle",

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import bdtr
 
 from companion import require
 from companion.clicks.market import Market
-from companion.clicks.oracles import highest_rates
+from companion.clicks.rules.oracles import highest_rates
 from companion.clicks.utilities import best_rates
 from companion.estimate import Array
 
@@ -92,6 +91,8 @@ def two_arm_lower_bound(horizon: int) -> float:
 def two_arm_bayes_regret(gap: float, horizon: int) -> float:
     """The least mean regret when two arms at rate 1 have values ½ ± gap/2 in random order."""
     gap, seen = require.number("gap", gap, 0, 1), np.arange(1, require.count("horizon", horizon, high=10**7))
+    from scipy.special import bdtr
+
     right = (1 + gap) / 2
     misled = (bdtr(seen // 2, seen, right) + bdtr((seen - 1) // 2, seen, right)) / 2  # a tied vote counts half
     return gap * float(0.5 + misled.sum())

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from companion import slips
-from companion.clicks import loop, screens
-from companion.clicks.learners import UCB, LikelihoodScreening, Screening
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism
-from companion.clicks.sampling import draw_rates
-from companion.compiling import kernel
+from companion.clicks.play import loop
+from companion.clicks.play.sampling import draw_rates
+from companion.clicks.shortcuts import Screen
 from companion.estimate import Array
 from companion.learning import confidence_width
 from companion.nash import MixedProfile
@@ -93,20 +92,16 @@ def simulate(
     return history
 
 
-def trace(market: Market, mechanism: UCB, history: History, arm: int, run: int) -> Trace:
-    """Put an arm's record through the mechanism's test after every pull."""
+def trace(screen: Screen, history: History, arm: int, run: int) -> Trace:
+    """Put an arm's record through a screen's test after every pull."""
     rounds = np.flatnonzero(history.arms[run] == arm)
     pulls = np.arange(1.0, len(rounds) + 1)
     records = np.column_stack([pulls, history.clicks[run, rounds].cumsum(), history.rewards[run, rounds].cumsum()])
-    log_odds, likelihood = mechanism.log_odds(market.horizon), isinstance(mechanism, LikelihoodScreening)
-    statistic, limit = kernel(screens.statistics)(records, log_odds, market.curve, likelihood)
-    if not isinstance(mechanism, Screening):
-        limit[:] = np.inf
+    statistic, limit, box_odds = screen(records)
     failed = np.flatnonzero(statistic > limit)
     kept = slice(failed[0] + 1 if len(failed) else None)
     pulls, clicks, rewards = records[kept].T
-    box_odds, sides = UCB().log_odds(market.horizon) if likelihood else log_odds, np.array([[-1], [1]])
-    value = rewards / np.maximum(clicks, 1)
+    value, sides = rewards / np.maximum(clicks, 1), np.array([[-1], [1]])
     value_width = np.where(clicks > 0, confidence_width(np.maximum(clicks, 1), box_odds), 1)
     return Trace(
         rounds=rounds[kept],

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from companion.clicks.market import Market
+from companion.clicks.shortcuts import Shortcuts
 from companion.compiling import jittable
 from companion.estimate import Array
 
@@ -35,6 +36,10 @@ class Mechanism(ABC):
     @staticmethod  # noqa: B027
     def update(state: Any, round: int, arm: int, clicked: bool, reward: float) -> None:
         """Change the state's arrays in place after `arm` was shown. Without a click the reward is 0."""
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        """What this class knows about its own game. It is never inherited."""
+        return Shortcuts()
 
 
 @jittable

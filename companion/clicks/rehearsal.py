@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from companion import slips
-from companion.clicks.loop import checked_arm
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism
+from companion.clicks.play.loop import checked_arm
 from companion.estimate import Array
 from companion.inspecting import changed, snapshot
 

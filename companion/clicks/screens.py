@@ -5,7 +5,6 @@ is not run again before then. That changes no removal. This file is cached on di
 """
 
 from math import inf, log, sqrt
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,11 @@ from companion.compiling import jittable
 from companion.estimate import Array
 
 TINY = 1e-15
+SAFETY = 0.999  # keeps a wait short of its bound, whatever the rounding
+NEVER = 2**40  # more pulls than any horizon has
+NEWTON_STEPS, NEWTON_ERROR = 100, 1e-10  # bisection alone needs 50; the error is twice that left in the statistic
+LEAST_GROWTH = 1e-6  # of a statistic in one pull, so that every wait is finite
+EDGE = 1e-6  # the share of a bracket, at each end, in which a Newton step counts as outside it
 
 
 @jittable
@@ -62,7 +66,7 @@ def box_screen(pulls: float, clicks: float, rewards: float, log_odds: float, cur
     if clicks == 0:
         return 1
     # Counted in clicks and rewards, a pull moves each centre by at most 1, and the widths only grow.
-    return 1 + int(0.999 * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
+    return 1 + int(SAFETY * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
 
 
 @jittable
@@ -90,18 +94,18 @@ def _fit_piece(pulls: float, clicks: float, rewards: float, curve: Array, piece:
     for end in range(2):
         value, rate = curve[0, piece + end], curve[1, piece + end]
         tilt = slope * _surprise_slopes(clicks, pulls, rate)[0] + _surprise_slopes(rewards, clicks, value)[0]
-        if tilt <= 0 if end else tilt >= 0:
+        if (end == 0 and tilt >= 0) or (end == 1 and tilt <= 0):
             return value, rate
     # Newton's method from the least-squares fit, with bisection whenever it leaves the bracket.
     value = (rewards + slope * (clicks - pulls * (curve[1, piece] - slope * low))) / (clicks + slope**2 * pulls)
-    for _ in range(100):
-        if not low + 1e-6 * (high - low) < value < high - 1e-6 * (high - low):
+    for _ in range(NEWTON_STEPS):
+        if not low + EDGE * (high - low) < value < high - EDGE * (high - low):
             value = (low + high) / 2
         rate = curve[1, piece] + slope * (value - curve[0, piece])
         click_tilt, click_bend = _surprise_slopes(clicks, pulls, rate)
         reward_tilt, reward_bend = _surprise_slopes(rewards, clicks, value)
         tilt, bend = slope * click_tilt + reward_tilt, slope**2 * click_bend + reward_bend
-        if tilt**2 <= 1e-10 * bend or high - low < TINY:
+        if tilt**2 <= NEWTON_ERROR * bend or high - low < TINY:
             break
         low, high = (low, value) if tilt > 0 else (value, high)
         value -= tilt / bend
@@ -147,7 +151,7 @@ def _growth(total: float, count: float, mean: float) -> tuple[float, float]:
 @jittable
 def _steps_within(slack: float, linear: float, square: float) -> float:
     """The k at which linear·k + square·k²/2 reaches `slack`."""
-    return 2 * slack / max(linear + sqrt(linear**2 + 2 * square * slack), 1e-6)
+    return 2 * slack / max(linear + sqrt(linear**2 + 2 * square * slack), LEAST_GROWTH)
 
 
 @jittable
@@ -164,29 +168,37 @@ def likelihood_screen(
     # At the fitted value the objective is convex in the record, so the worst pulls to come are all of one kind.
     click, miss = _growth(clicks, pulls, rate), _growth(pulls - clicks, pulls, 1 - rate)
     good, bad = _growth(rewards, clicks, value), _growth(clicks - rewards, clicks, 1 - value)
-    return 1 + int(
-        0.999
-        * min(
-            _steps_within(slack, miss[0], miss[1]) if can_miss else inf,
-            _steps_within(slack, click[0] + good[0], click[1] + good[1]),
-            _steps_within(slack, click[0] + bad[0], click[1] + bad[1]),
-        )
-    )
+    all_missed = _steps_within(slack, miss[0], miss[1]) if can_miss else inf
+    all_good = _steps_within(slack, click[0] + good[0], click[1] + good[1])
+    all_bad = _steps_within(slack, click[0] + bad[0], click[1] + bad[1])
+    return 1 + int(SAFETY * min(all_missed, all_good, all_bad))
 
 
 def no_screen(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array, can_miss: bool) -> int:
     """UCB never looks."""
-    return 2**40
+    return NEVER
 
 
-def statistics(records: Any, log_odds: float, curve: Array, likelihood: bool) -> Array:
-    """A screen's statistic and its limit, for each row (pulls, clicks, rewards)."""
+def box_statistics(records: Array, log_odds: float, curve: Array) -> Array:
+    """The box test's distance and its limit, for each row (pulls, clicks, rewards)."""
     found = np.empty((2, len(records)))
     for row in range(len(records)):
-        pulls, clicks, rewards = records[row, 0], records[row, 1], records[row, 2]
-        if likelihood:
-            found[0, row] = likelihood_fit(pulls, clicks, rewards, curve)[0]
-            found[1, row] = likelihood_limit(pulls, clicks, log_odds)
-        else:
-            found[0, row], found[1, row], _ = box_test(pulls, clicks, rewards, log_odds, curve)
+        found[0, row], found[1, row], _ = box_test(records[row, 0], records[row, 1], records[row, 2], log_odds, curve)
+    return found
+
+
+def unscreened_statistics(records: Array, log_odds: float, curve: Array) -> Array:
+    """The same with no limit."""
+    found = np.full((2, len(records)), inf)
+    for row in range(len(records)):
+        found[0, row] = box_test(records[row, 0], records[row, 1], records[row, 2], log_odds, curve)[0]
+    return found
+
+
+def likelihood_statistics(records: Array, log_odds: float, curve: Array) -> Array:
+    """The same for the likelihood test."""
+    found = np.empty((2, len(records)))
+    for row in range(len(records)):
+        found[0, row] = likelihood_fit(records[row, 0], records[row, 1], records[row, 2], curve)[0]
+        found[1, row] = likelihood_limit(records[row, 0], records[row, 1], log_odds)
     return found

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import clicks, nash
-from companion.clicks import sampling
+from companion.clicks.play.sampling import Simulator
+from companion.inspecting import declared_shortcuts
 
 QUADRATIC = clicks.Quadratic(5)
 LEARNERS = [clicks.UCB(), clicks.UCBS(0.1, "nothing"), clicks.LikelihoodScreening(fallback="nothing")]
@@ -27,9 +28,10 @@ def beta_rewards(value, size, rng):
 def both_ways(market, mechanism, rates, runs, seed=0):
     profile = nash.MixedProfile.certain(np.array(rates))
     moves = np.repeat(range(market.arms), 4), np.clip([[0, s - 0.02, s + 0.02, 1] for s in rates], 0, 1).ravel()
-    pair = mechanism, through_the_loop(mechanism)
-    assert [sampling.has_shortcut(market, each) for each in pair] == [True, False]
-    found = [sampling.sample(market, each, profile, runs, np.random.default_rng(seed), *moves) for each in pair]
+    rules = mechanism, through_the_loop(mechanism)
+    pair = [Simulator(market, rule, declared_shortcuts(rule, market, clicks.Shortcuts())) for rule in rules]
+    assert [each.shortcuts.play is not None for each in pair] == [True, False]
+    found = [each.sample(profile, runs, seed, *moves) for each in pair]
     return [each._replace(rewards=None) for each in found]  # only the shortcut keeps those
 
 

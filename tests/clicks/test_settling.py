@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion import clicks, nash
-from companion.clicks import sampling, upsets
+from companion import clicks
+from companion.clicks.search import upsets
 from companion.estimate import Estimate
 
 QUADRATIC = clicks.Quadratic(5)
@@ -53,8 +53,9 @@ def test_weighted_upsets_give_the_plain_gains(mechanism):
     market, rng = clicks.Market([0.7, 0.4, 0.3], 3000, QUADRATIC), np.random.default_rng(0)
     profile = np.array([0.83 if type(mechanism) is not clicks.UCBS else 0.935, 0.65, 0.6])
     movers, moves = np.array([0, 1, 1, 2]), np.array([0.8, 0.45, 0.9, 0.35])
-    weighted = Estimate.of(upsets.gains(market, mechanism, profile, 20_000, rng, movers, moves)[0])
-    found = sampling.sample(market, mechanism, nash.MixedProfile.of(profile), 20_000, rng, movers, moves)
+    simulator = clicks.Game(market, mechanism).solver().simulator
+    weighted = Estimate.of(upsets.gains(simulator, profile, 20_000, rng, movers, moves)[0])
+    found = simulator.sample(profile, 20_000, rng, movers, moves)
     plain = Estimate.of(found.moved_clicks - found.clicks[:, movers])
     assert np.all(np.abs(weighted.mean - plain.mean) <= 4 * np.hypot(weighted.stderr, plain.stderr))
     assert weighted.stderr[3] < plain.stderr[3]

@@ -5,43 +5,37 @@ most of a weak arm's incentive. So each run gets a twin in which the leaders are
 little less, and both are weighted by their likelihood (importance sampling from an even mixture).
 """
 
-import numpy as np
-from scipy.special import expit, xlogy
+from typing import Any
 
-from companion.clicks import sampling
+import numpy as np
+
 from companion.clicks.market import Market
-from companion.clicks.mechanism import Mechanism
+from companion.clicks.play.sampling import Runs, Simulator
 from companion.estimate import Array
-from companion.nash import MixedProfile
 
 LEADING = 0.25  # an arm leads if it has this share of the pulls of the arm with most
 TILT = 1.8  # standard errors by which a twin's leaders seem to exaggerate more; they keep 2 to 3 from removal
+SLOPE_SPAN = 0.02  # how far below a value the desired curve's slope is measured: about as far as a twin's value moves
+TINY = 1e-9
 
 
 def gains(
-    market: Market,
-    mechanism: Mechanism,
-    profile: Array,
-    runs: int,
-    rng: np.random.Generator,
-    movers: Array,
-    moves: Array,
+    simulator: Simulator, profile: Array, runs: int, rng: np.random.Generator, arms: Any, moves: Array
 ) -> tuple[Array, Array]:
-    """Samples of what arm `movers[j]` gains at rate `moves[j]`, shaped (runs, deviations), and each arm's clicks."""
-    arms = np.asarray(movers, dtype=int)
-    plain = sampling.sample(market, mechanism, MixedProfile.certain(profile), runs, rng, arms, moves)
+    """Samples of what arm `arms[j]` gains at rate `moves[j]`, shaped (runs, deviations), and each arm's clicks."""
+    from scipy.special import expit
+
+    plain = simulator.sample(profile, runs, rng, arms, moves)
     samples, pulls = plain.moved_clicks - plain.clicks[:, arms], plain.pulls.mean(axis=0)
     leading = pulls >= LEADING * pulls.max()
     weak = ~leading[arms]
-    if weak.any() and sampling.has_shortcut(market, mechanism):
-        rates, values = _tilted(market, profile, np.where(leading, pulls, np.inf))
-        twins = sampling.sample(
-            market, mechanism, MixedProfile.certain(rates), runs, rng, arms[weak], moves[weak], values
-        )
+    if weak.any() and simulator.shortcuts.play:
+        rates, values = _tilted(simulator.market, profile, np.where(leading, pulls, np.inf))
+        twins = simulator.sample(rates, runs, rng, arms[weak], moves[weak], values)
 
-        def weights(found: sampling.Runs) -> Array:
+        def weights(found: Runs) -> Array:
             log_ratio = _log_ratio(found.clicks, found.pulls, rates, profile)
-            log_ratio += _log_ratio(found.rewards, found.clicks, values, market.values)
+            log_ratio += _log_ratio(found.rewards, found.clicks, values, simulator.market.values)
             return expit(-log_ratio)[:, None]
 
         twin_gains = twins.moved_clicks - twins.clicks[:, arms[weak]]
@@ -52,10 +46,10 @@ def gains(
 def _tilted(market: Market, rates: Array, pulls: Array) -> tuple[Array, Array]:
     """The likeliest rates and values at which arms with these pulls lie `TILT` standard errors further off target."""
     values = market.values
-    slopes = (market.desired_rate(values) - market.desired_rate(values - 0.02)) / 0.02
+    slopes = (market.desired_rate(values) - market.desired_rate(values - SLOPE_SPAN)) / SLOPE_SPAN
     rate_variances = rates * (1 - rates) / pulls
-    value_variances = values * (1 - values) / (pulls * np.maximum(rates, 1e-9))
-    scales = TILT / np.maximum(np.sqrt(rate_variances + slopes**2 * value_variances), 1e-9)
+    value_variances = values * (1 - values) / (pulls * np.maximum(rates, TINY))
+    scales = TILT / np.maximum(np.sqrt(rate_variances + slopes**2 * value_variances), TINY)
     # Half way to 0 or 1 is the limit, so that a twin can show all that a plain run can.
     return (
         np.minimum(rates + scales * rate_variances, (1 + rates) / 2),
@@ -65,6 +59,8 @@ def _tilted(market: Market, rates: Array, pulls: Array) -> tuple[Array, Array]:
 
 def _log_ratio(successes: Array, trials: Array, tilted: Array, true: Array) -> Array:
     """For each run, the logarithm of how much likelier the arms' counts are at the `tilted` chances."""
+    from scipy.special import xlogy
+
     moved = tilted != true
     successes, failures = successes[:, moved], (trials - successes)[:, moved]
     tilted, true = tilted[moved], true[moved]

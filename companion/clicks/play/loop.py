@@ -10,15 +10,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from companion.clicks import blocks
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism
-from companion.compiling import compiled
+from companion.clicks.play import blocks
+from companion.compiling import borrower, compiled, has_numba
 from companion.estimate import Array
 
-STRETCH = 4096  # rounds between refills of a sampler's rewards
-PAGE = 256
-_NO_REWARDS = np.empty((0, STRETCH))
+RING = 4096  # a sampler's rewards that are kept for each arm; half are replaced at a time
+PAGE = 256  # random numbers that plain Python makes at once
+_NO_REWARDS = np.empty((0, RING))
 _NO_LOG = np.empty(0, int), np.empty(0, bool), np.empty(0)
 
 
@@ -54,15 +54,13 @@ def _arm_in_range(arm: int, arms: int) -> int:
 
 @cache
 def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
-    borrowed: Any = tuple
+    borrowed = borrower() if compile else tuple
     uniform = blocks.uniform if compile else _paged_uniform
     checked = compiled(_arm_in_range, forceinline=True) if compile else checked_arm
     if compile:
-        from companion.clicks.borrowing import borrowed
-
         choose, update = (compiled(method, forceinline=True, boundscheck=True) for method in (choose, update))
 
-    def play(first: int, last: int, *arguments: Any) -> None:
+    def play_rounds(first: int, last: int, *arguments: Any) -> None:
         state, rates, values, keys, sampled, counts, log = borrowed(arguments)
         for round in range(first, last):
             arm = checked(choose(state, round, uniform(keys[-1], round)), len(rates))
@@ -71,7 +69,7 @@ def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
             pulls, clicks = counts[0, arm], counts[1, arm]
             clicked = uniform(keys[2 * arm], pulls) < rates[arm]
             if len(sampled):
-                reward = clicked * sampled[arm, clicks % STRETCH]
+                reward = clicked * sampled[arm, clicks % RING]
             else:
                 reward = 1.0 * (clicked & (uniform(keys[2 * arm + 1], clicks) < values[arm]))
             counts[0, arm], counts[1, arm] = pulls + 1, clicks + clicked
@@ -79,24 +77,40 @@ def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
             if len(log[0]):
                 log[0][round], log[1][round], log[2][round] = arm, clicked, reward
 
-    return compiled(play) if compile else play
+    return compiled(play_rounds) if compile else play_rounds
 
 
 def run(market: Market, mechanism: Mechanism, rates: Array, keys: Any, log: tuple[Any, ...] = _NO_LOG) -> Any:
     """One run's pulls and clicks, a row each. `log`'s three arrays take each round's arm, click and reward."""
-    play = _loop(mechanism.choose, mechanism.update, mechanism.compiled)
+    play_rounds = _loop(mechanism.choose, mechanism.update, mechanism.compiled and has_numba())
     state, counts = mechanism.start_knowing(market, rates), np.zeros((2, market.arms), dtype=np.int64)
     if market.rewards is None:
-        play(0, market.horizon, state, rates, market.values, keys, _NO_REWARDS, counts, log)
+        play_rounds(0, market.horizon, state, rates, market.values, keys, _NO_REWARDS, counts, log)
         return counts
     generators = [np.random.default_rng(key) for key in keys[1::2]]
-    sampled, drawn = np.empty((market.arms, STRETCH)), np.zeros(market.arms, dtype=np.int64)
-    for first in range(0, market.horizon, STRETCH // 2):
-        last = min(first + STRETCH // 2, market.horizon)
+    sampled, drawn = np.empty((market.arms, RING)), np.zeros(market.arms, dtype=np.int64)
+    for first in range(0, market.horizon, RING // 2):
+        last = min(first + RING // 2, market.horizon)
         # Whole halves of the ring are drawn, so that an arm's rewards do not depend on when it is shown.
         for arm in np.flatnonzero(drawn < counts[1] + last - first):
-            size, place = min(STRETCH // 2, market.horizon), drawn[arm] % STRETCH
+            size, place = min(RING // 2, market.horizon), drawn[arm] % RING
             sampled[arm, place : place + size] = market.draw_rewards(int(arm), size, generators[arm])
             drawn[arm] += size
-        play(first, last, state, rates, market.values, keys, sampled, counts, log)
+        play_rounds(first, last, state, rates, market.values, keys, sampled, counts, log)
     return counts
+
+
+def play(
+    market: Market, mechanism: Mechanism, rates: Array, values: Array, keys: Any, movers: Any, moves: Array
+) -> tuple[Array, ...]:
+    """What `Shortcuts.play` does, for any mechanism. It keeps to the market's own values, and sums no rewards."""
+    pulls, clicks, rewards = np.full((3, *rates.shape), np.nan)
+    moved_clicks = np.empty((len(rates), len(moves)))
+    for row, (played, streams) in enumerate(zip(rates, keys, strict=True)):
+        pulls[row], clicks[row] = run(market, mechanism, played, streams)
+        for move, (arm, rate) in enumerate(zip(movers, moves, strict=True)):
+            moved = played.copy()
+            moved[arm] = rate
+            earned = clicks[row] if rate == played[arm] else run(market, mechanism, moved, streams)[1]
+            moved_clicks[row, move] = earned[arm]
+    return pulls, clicks, rewards, moved_clicks

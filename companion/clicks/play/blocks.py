@@ -7,28 +7,63 @@ expectation. This file is cached on disk, so it calls no other: the screen arriv
 """
 
 from math import ceil, inf, log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.compiling import jittable
+from companion.compiling import jittable, typed_kernel
 from companion.estimate import Array
 
 PULLS, CLICKS, REWARDS, DUE, INDEX = range(5)  # an arm's record; a removed arm has index −∞
+LEVEL, STEP, USED = range(3)  # the last row of a rung: its level, the step that led there, and the rounds used
 Record = tuple[float, float, float, float, float]
 FRESH = (0.0, 0.0, 0.0, 1.0, inf)
-RUNGS = 64
-_STRIDE, _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-_11, _27, _30, _31 = np.uint64(11), np.uint64(27), np.uint64(30), np.uint64(31)
+# These steer the leaps. They change the time that a run takes, and never its result.
+RUNGS = 64  # levels at which the records are kept, for deviations to rejoin
+TINY = 1e-9
+SAFETY = 0.999  # keeps a leap short of its bound, whatever the rounding
+FEW_ROUNDS, FEW_CLICKS = 4, 100  # an arm; with fewer rounds left, or clicks to come, taking turns is quicker
+SHARE_LEFT, TREBLING = 0.6, 0.45  # a step aims at this share of the rounds left, and of a width (about 1 − 1/√3)
+# SplitMix64's constants.
+STRIDE, MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
+SHIFTS, SPARE_BITS = (np.uint64(30), np.uint64(27), np.uint64(31)), np.uint64(64 - 53)
+SCREEN_TYPE = "int64(float64, float64, float64, float64, float64[:, ::1], boolean)"
+PLAY_TYPE = (
+    f"(FunctionType({SCREEN_TYPE}), float64, float64[:, ::1], float64[::1], float64, boolean, "
+    "float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1], float64[:, :, ::1], float64[:, ::1])"
+)
+
+
+class Rules(NamedTuple):
+    """What stays the same in every run."""
+
+    screen: Any
+    log_odds: float
+    curve: Array
+    values: Array
+    horizon: float
+    uniform_fallback: bool
+
+
+def play(
+    screen: Any, fresh: Any, horizon: int, rates: Array, values: Array, keys: Any, movers: Any, moves: Array
+) -> tuple[Array, ...]:
+    """`Shortcuts.play` for UCB with this screen and this `fresh` state."""
+    counts, moved_clicks = np.empty((3, *rates.shape)), np.empty((len(rates), len(moves)))
+    rules = fresh.screen_odds, fresh.curve.copy(), values.copy(), float(horizon), fresh.uniform_fallback
+    play_runs = typed_kernel(_play_runs, PLAY_TYPE)
+    play_runs(typed_kernel(screen, SCREEN_TYPE), *rules, rates, keys, movers, moves, counts, moved_clicks)
+    return *counts, moved_clicks
 
 
 @jittable
 def _bits(key: Any, position: int) -> Any:
     """53 bits of SplitMix64 (Steele, Lea and Flood), which can be read at any position."""
-    mixed = key + np.uint64(position) * _STRIDE
-    mixed = (mixed ^ (mixed >> _30)) * _FIRST
-    mixed = (mixed ^ (mixed >> _27)) * _SECOND
-    return np.int64((mixed ^ (mixed >> _31)) >> _11)
+    # The arithmetic is meant to wrap round. In plain Python, `+` and `*` would warn of that.
+    mixed = np.add(key, np.multiply(np.uint64(position), STRIDE))
+    mixed = np.multiply(mixed ^ (mixed >> SHIFTS[0]), MULTIPLIERS[0])
+    mixed = np.multiply(mixed ^ (mixed >> SHIFTS[1]), MULTIPLIERS[1])
+    return np.int64((mixed ^ (mixed >> SHIFTS[2])) >> SPARE_BITS)
 
 
 @jittable
@@ -63,29 +98,28 @@ def _copy(source: Array, target: Array) -> None:
 
 
 @jittable
-def _advance(record: Record, arm: int, rate: float, level: float, most: float, keys: Any, rules: Any) -> Record:
+def _advance(record: Record, arm: int, rate: float, level: float, most: float, keys: Any, rules: Rules) -> Record:
     """Pull an arm until its index is at most `level`, it is removed, or it has had `most` more pulls."""
     pulls, clicks, rewards, due, index = record
-    screen, log_odds, curve, values, horizon, _ = rules
-    end, index_odds, per_level = pulls + most, 4 * log(horizon), 1 / max(level, 1e-9)
+    end, index_odds, per_level = pulls + most, 4 * log(rules.horizon), 1 / max(level, TINY)
     while index > level and pulls < end:
         leap = min(end, due) - pulls
         if level > -inf:  # k clicks shrink the index at most by the factor m / (m + k)
-            leap = min(leap, 1 + clicks * (index * per_level - 1) * 0.999 if clicks > 0 else 1.0)
+            leap = min(leap, 1 + clicks * (index * per_level - 1) * SAFETY if clicks > 0 else 1.0)
         count = int(leap)
         clicked = _successes(keys[2 * arm], int(pulls), count, rate)
-        rewards += _successes(keys[2 * arm + 1], int(clicks), clicked, values[arm])
+        rewards += _successes(keys[2 * arm + 1], int(clicks), clicked, rules.values[arm])
         pulls, clicks = pulls + count, clicks + clicked
         if clicks > 0:
             index = rewards / clicks + sqrt(index_odds / (2 * clicks))
         if pulls >= due:
-            wait = screen(pulls, clicks, rewards, log_odds, curve, rate < 1)
+            wait = rules.screen(pulls, clicks, rewards, rules.log_odds, rules.curve, rate < 1)
             due, index = pulls + wait, index if wait else -inf
     return pulls, clicks, rewards, due, index
 
 
 @jittable
-def _take_turn(records: Array, rates: Array, left: float, keys: Any, rules: Any) -> tuple[float, float]:
+def _take_turn(records: Array, rates: Array, left: float, keys: Any, rules: Rules) -> tuple[float, float]:
     """Play the leader until it is caught up, or one pull of a tie. Returns the rounds used and the second index."""
     leader, top, second, tied = 0, -inf, -inf, 0
     for arm in range(len(records)):
@@ -95,7 +129,7 @@ def _take_turn(records: Array, rates: Array, left: float, keys: Any, rules: Any)
             leader, top, tied = arm, index, 0
         tied += index == top
     if tied > 1:
-        skip = int(uniform(keys[-1], int(rules[4] - left)) * tied)
+        skip = int(uniform(keys[-1], int(rules.horizon - left)) * tied)
         while skip > 0:
             leader += 1
             skip -= records[leader, INDEX] == top
@@ -106,12 +140,9 @@ def _take_turn(records: Array, rates: Array, left: float, keys: Any, rules: Any)
 
 
 @jittable
-def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Any, trial: Array, ladder: Array) -> int:
-    """Play on to the horizon, trying levels `step` apart. `ladder` keeps the records at as many as it has room for.
-
-    A rung's last row holds its level, its step and the rounds used. Returns the number of rungs.
-    """
-    arms, horizon, uniform_fallback = len(records), rules[4], rules[5]
+def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, trial: Array, ladder: Array) -> int:
+    """Play on to the horizon, trying levels `step` apart. Returns how many of them `ladder` has kept."""
+    arms, horizon = len(records), rules.horizon
     left, rungs = horizon, 0
     for arm in range(arms):
         left -= records[arm, PULLS]
@@ -119,13 +150,14 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Any, tr
         used, second = _take_turn(records, rates, left, keys, rules)
         left -= used
         if used == 0:  # every arm is out
-            for arm in range(arms if uniform_fallback else 0):
+            for arm in range(arms if rules.uniform_fallback else 0):
                 records[arm, PULLS] += left / arms
                 records[arm, CLICKS] += left / arms * rates[arm]
-                records[arm, REWARDS] += left / arms * rates[arm] * rules[3][arm]
+                records[arm, REWARDS] += left / arms * rates[arm] * rules.values[arm]
             break
         # An arm that is hardly ever clicked would spoil every trial, so each gets its first click by taking turns.
-        if left < 4 * arms or step < 1e-9 or second == -inf or (second == inf and rates.min() * horizon < 100):
+        awaiting_click = second == inf and rates.min() * horizon < FEW_CLICKS
+        if left < FEW_ROUNDS * arms or step < TINY or second == -inf or awaiting_click:
             continue
         level, used, most_clicks = min(second, 1 + sqrt(2 * log(horizon))) - step, 0.0, 1.0
         for arm in range(arms):
@@ -139,7 +171,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Any, tr
         _copy(trial, records)
         left -= used
         # Aim at most of the rounds left, and at no more than trebling any arm's clicks.
-        step = min(step * min(2.0, 0.6 * left / (used + 1)), 0.45 * sqrt(2 * log(horizon) / most_clicks))
+        step = min(step * min(2.0, SHARE_LEFT * left / (used + 1)), TREBLING * sqrt(2 * log(horizon) / most_clicks))
         step = max(step, 0.5 / horizon)
         if rungs < len(ladder):
             _copy(records, ladder[rungs])
@@ -149,7 +181,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Any, tr
 
 
 @jittable
-def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any, rules: Any) -> float:
+def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any, rules: Rules) -> float:
     """How many of `rounds` remain once every arm but `absent` is out. Pulls the arms on as far as needed."""
     for arm in range(len(records)):
         rounds -= records[arm, PULLS] if arm != absent else 0.0
@@ -161,7 +193,7 @@ def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any
     return max(rounds, 0.0)
 
 
-def play(
+def _play_runs(
     screen: Any,
     log_odds: float,
     curve: Array,
@@ -172,13 +204,11 @@ def play(
     keys: Any,
     movers: Any,
     moves: Array,
-    pulls: Array,
-    clicks: Array,
-    rewards: Array,
+    counts: Array,
     moved_clicks: Array,
 ) -> None:
     """Fill in each run's counts, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
-    rules, arms = (screen, log_odds, curve, values, horizon, uniform_fallback), len(values)
+    rules, arms = Rules(screen, log_odds, curve, values, horizon, uniform_fallback), len(values)
     records, trial, lives = np.empty((arms, 5)), np.empty((arms, 5)), np.empty((arms, 5))
     ladder, rates = np.empty((RUNGS + 1, arms + 1, 5)), np.empty(arms)
     for arm in range(arms):
@@ -192,32 +222,31 @@ def play(
         rungs = _finish(records, rates, 1.0, streams, rules, trial, ladder[1:])
         _copy(ladder[rungs, :arms], lives)
         for arm in range(arms):
-            pulls[run, arm], clicks[run, arm] = records[arm, PULLS], records[arm, CLICKS]
-            rewards[run, arm] = records[arm, REWARDS]
+            for entry in (PULLS, CLICKS, REWARDS):
+                counts[entry, run, arm] = records[arm, entry]
         for move in range(len(moves)):
             # The rivals' records at a level stand. Rejoin them at the last rung that the mover reaches in time.
             arm, rate, rung, record = movers[move], moves[move], rungs, FRESH
             if rate == rates[arm]:
-                moved_clicks[run, move] = clicks[run, arm]
+                moved_clicks[run, move] = counts[CLICKS, run, arm]
                 continue
             while rung > 0:
-                room = horizon - ladder[rung, arms, 2] + ladder[rung, arm, PULLS]
+                room = horizon - ladder[rung, arms, USED] + ladder[rung, arm, PULLS]
                 had, got = ladder[rung, arm, PULLS], ladder[rung, arm, CLICKS]
-                extra = got / max(rate, 1e-9) - got / max(rates[arm], 1e-9)
+                extra = got / max(rate, TINY) - got / max(rates[arm], TINY)
                 if had + extra + 3 * sqrt(abs(extra)) < room:  # a guess, which saves time and changes no result
-                    record = _advance(FRESH, arm, rate, ladder[rung, arms, 0], room, streams, rules)
+                    record = _advance(FRESH, arm, rate, ladder[rung, arms, LEVEL], room, streams, rules)
                     if record[PULLS] < room:
                         break
                 rung, record = rung - 1, FRESH
             if record[INDEX] == -inf:
-                spare = (
-                    _outlast(lives, rates, arm, horizon - record[PULLS], streams, rules) if uniform_fallback else 0.0
-                )
+                left = horizon - record[PULLS]
+                spare = _outlast(lives, rates, arm, left, streams, rules) if uniform_fallback else 0.0
                 moved_clicks[run, move] = record[CLICKS] + spare / arms * rate
                 continue
             _copy(ladder[rung, :arms], records)
             _write(records, arm, record)
             rates[arm] = rate
-            _finish(records, rates, ladder[rung, arms, 1], streams, rules, trial, ladder[:0])
+            _finish(records, rates, ladder[rung, arms, STEP], streams, rules, trial, ladder[:0])
             rates[arm] = profiles[run, arm]
             moved_clicks[run, move] = records[arm, CLICKS]

@@ -1,16 +1,19 @@
 """UCB, and the two mechanisms that add a screen to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from companion import require
+from companion.clicks import screens
 from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism, best_arm
-from companion.clicks.screens import box_screen, likelihood_screen
-from companion.compiling import jittable
+from companion.clicks.play import blocks
+from companion.clicks.shortcuts import Shortcuts
+from companion.compiling import jittable, kernel
 from companion.estimate import Array
 from companion.learning import confidence_width
 
@@ -93,6 +96,10 @@ class UCB(Mechanism):
     def update(state: Records, round: int, arm: int, clicked: bool, reward: float) -> None:
         observe(state, arm, clicked, reward)
 
+    def shortcuts(self, market: Market) -> Shortcuts:
+        known = _family_shortcuts(self, market, screens.no_screen, screens.unscreened_statistics, box_of=self)
+        return replace(known, candidate=lambda: np.ones(market.arms))  # rate 1 is dominant
+
 
 @dataclass(frozen=True)
 class Screening(UCB):
@@ -130,7 +137,10 @@ class UCBS(Screening):
 
     @staticmethod
     def update(state: Records, round: int, arm: int, clicked: bool, reward: float) -> None:
-        observe_and_screen(state, arm, clicked, reward, box_screen)
+        observe_and_screen(state, arm, clicked, reward, screens.box_screen)
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        return _family_shortcuts(self, market, screens.box_screen, screens.box_statistics, box_of=self)
 
 
 @dataclass(frozen=True)
@@ -146,4 +156,19 @@ class LikelihoodScreening(Screening):
 
     @staticmethod
     def update(state: Records, round: int, arm: int, clicked: bool, reward: float) -> None:
-        observe_and_screen(state, arm, clicked, reward, likelihood_screen)
+        observe_and_screen(state, arm, clicked, reward, screens.likelihood_screen)
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        return _family_shortcuts(self, market, screens.likelihood_screen, screens.likelihood_statistics, box_of=UCBS())
+
+
+def _family_shortcuts(rule: UCB, market: Market, screen: Any, statistics: Any, box_of: UCB) -> Shortcuts:
+    """What holds for UCB with any screen. A trace shows `statistics`, and the confidence box of `box_of`."""
+
+    def traced(records: Array) -> tuple[Array, Array, float]:
+        statistic, limit = kernel(statistics)(records, rule.log_odds(market.horizon), market.curve)
+        return statistic, limit, box_of.log_odds(market.horizon)
+
+    # The fast path counts successes, so it needs rewards of 0 or 1.
+    play = partial(blocks.play, screen, rule.start(market), market.horizon) if market.rewards is None else None
+    return Shortcuts(play=play, screen=traced, symmetric=True, smooth=True, tested=True)

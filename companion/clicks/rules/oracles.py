@@ -2,17 +2,20 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from companion.clicks.market import Market
 from companion.clicks.mechanism import Mechanism, best_arm
+from companion.clicks.shortcuts import Shortcuts
 from companion.clicks.utilities import Kinked, Quadratic, best_rates, evaluate
 from companion.estimate import Array
 from companion.nash import MixedProfile
 
 TIE = 1e-12  # utilities this close are equal, so that rounding picks no winner
+GRID_RATES, HALVINGS = 1025, 45  # the halvings take a step of the grid below rounding
 
 
 class Oracle(Mechanism):
@@ -34,6 +37,10 @@ class Oracle(Mechanism):
     def choose(state: tuple[Array], round: int, draw: float) -> int:
         return best_arm(state[0], draw)
 
+    def _pulls(self, market: Market, rates: Array) -> Array:
+        shown = self.favourites(market, rates)
+        return shown * market.horizon / shown.sum()
+
 
 @dataclass(frozen=True)
 class ValueOracle(Oracle):
@@ -41,6 +48,16 @@ class ValueOracle(Oracle):
 
     def favourites(self, market: Market, rates: Array) -> Array:
         return market.values == market.values.max()
+
+    def shortcuts(self, market: Market) -> Shortcuts:
+        return Shortcuts(
+            pulls=partial(self._pulls, market),
+            responses=lambda profile, arm: np.ones(1),  # the rate changes no pull, so 1 is best
+            candidate=lambda: np.ones(market.arms),
+            proves=True,
+            symmetric=True,
+            tested=True,
+        )
 
 
 @dataclass(frozen=True)
@@ -52,56 +69,46 @@ class UtilityOracle(Oracle):
         values = np.where(utilities >= utilities.max() - TIE, market.values, -1)
         return values == values.max()
 
+    def shortcuts(self, market: Market) -> Shortcuts:
+        return Shortcuts(
+            pulls=partial(self._pulls, market),
+            responses=partial(_winning_rates, market),
+            candidate=partial(self._equilibrium, market),
+            proves=type(market.utility) in (Quadratic, Kinked),  # a grid could miss a narrow peak of any other
+            symmetric=True,
+            tested=True,
+        )
 
-def expectations(market: Market, oracle: Oracle, profile: MixedProfile) -> tuple[Array, float]:
-    """Each arm's clicks and the platform's total utility, exactly."""
-    clicks, utility = np.zeros(market.arms), 0.0
-    for chance, rates in profile.outcomes():
-        shown = oracle.favourites(market, rates) > 0
-        pulls = chance * market.horizon / shown.sum()
-        clicks += pulls * shown * rates
-        utility += pulls * market.utilities(rates)[shown].sum()
-    return clicks, utility
+    def _equilibrium(self, market: Market) -> Array:
+        """All offer their best, and a sole leader then raises its rate as far as it can while it is still shown."""
+        rates = best_rates(market.utility, market.values)
+        leaders = self.favourites(market, rates)
+        if leaders.sum() > 1:
+            return rates
+        options = _winning_rates(market, MixedProfile.certain(rates), int(leaders.argmax()))
+        profiles = [np.where(leaders, rate, rates) for rate in options]
+        return max(profiles, key=lambda profile: (self._pulls(market, profile) * profile)[leaders].sum())
+
+
+def _winning_rates(market: Market, profile: MixedProfile, arm: int) -> Array:
+    """Rate 1, and the highest rates at which `arm` ties with or beats each utility that a rival may offer."""
+    rivals = [other for other in range(market.arms) if other != arm]
+    offers = [evaluate(market.utility, profile.strategies[rival], market.values[rival]) for rival in rivals]
+    certain = max((offer.min() for offer in offers), default=0)  # nothing below this can win
+    bids = np.array([bid for offer in offers for bid in offer if bid >= certain])
+    return np.unique([1.0, *highest_rates(market, arm, np.concatenate([bids, bids + 2 * TIE]))])
 
 
 def highest_rates(market: Market, arm: int, utilities: Array) -> Array:
     """The highest rate at which `arm` still gives each utility; its best rate for those beyond its reach."""
     value = market.values[arm : arm + 1]
     best = best_rates(market.utility, value)[0]
-    grid = np.linspace(best, 1, 1025)
+    grid = np.linspace(best, 1, GRID_RATES)
     reachable = np.maximum.accumulate(evaluate(market.utility, grid, value)[::-1])[::-1]
     last = np.searchsorted(-reachable, -utilities, side="right") - 1
     low, high = grid[np.maximum(last, 0)], grid[np.minimum(last + 1, len(grid) - 1)]
-    for _ in range(45):
+    for _ in range(HALVINGS):
         middle = (low + high) / 2
         enough = evaluate(market.utility, middle, value) >= utilities
         low, high = np.where(enough, middle, low), np.where(enough, high, middle)
     return low
-
-
-def best_response(market: Market, oracle: Oracle, profile: MixedProfile, arm: int) -> tuple[float, float, int]:
-    """An arm's best rate, its clicks and the number tried: 1, and the highest that tie or beat a rival's strategy."""
-    rivals = [other for other in range(market.arms) if other != arm]
-    bids = np.concatenate([[], *(evaluate(market.utility, profile.strategies[j], market.values[j]) for j in rivals)])
-    # No bid below the highest that some rival is sure to make can win.
-    sure = max((evaluate(market.utility, profile.strategies[j], market.values[j]).min() for j in rivals), default=0)
-    bids = bids[bids >= sure]
-    rates = np.unique([1.0, *highest_rates(market, arm, np.concatenate([bids, bids + 2 * TIE]))])
-    clicks = [expectations(market, oracle, profile.replacing(arm, rate))[0][arm] for rate in rates]
-    return float(rates[np.argmax(clicks)]), float(max(clicks)), len(rates)
-
-
-def candidate(market: Market, oracle: Oracle) -> Array:
-    """Under the value oracle all play 1. Otherwise all bid their best, and a sole leader relaxes as far as it can."""
-    if type(oracle) is ValueOracle:
-        return np.ones(market.arms)
-    rates = best_rates(market.utility, market.values)
-    leaders = np.flatnonzero(oracle.favourites(market, rates))
-    if len(leaders) == 1:
-        rates[leaders[0]] = best_response(market, oracle, MixedProfile.certain(rates), leaders[0])[0]
-    return rates
-
-
-def responds_exactly(market: Market, oracle: Oracle) -> bool:
-    """Whether `best_response` is exact. Its grid could miss a narrow peak of an unknown utility."""
-    return type(oracle) is ValueOracle or type(market.utility) in (Quadratic, Kinked)

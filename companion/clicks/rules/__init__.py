@@ -1,0 +1,1 @@
+"""The built-in mechanisms, each with the shortcuts that it declares."""

@@ -1,0 +1,1 @@
+"""Searches by simulation, which know no particular mechanism."""
