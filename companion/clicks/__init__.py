@@ -4,11 +4,10 @@ from companion.clicks import bounds, screens
 from companion.clicks.game import Game
 from companion.clicks.history import History, Trace
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, best_arm
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, best_arm
 from companion.clicks.regret_range import RegretRange
 from companion.clicks.rules.oracles import UtilityOracle, ValueOracle
 from companion.clicks.rules.ucb import UCB, UCBS, LikelihoodScreening
-from companion.clicks.shortcuts import Shortcuts
 from companion.clicks.utilities import Kinked, Quadratic
 
 __all__ = [

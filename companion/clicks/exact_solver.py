@@ -1,6 +1,7 @@
 """The solver of a game whose mechanism declares each arm's expected pulls, as the oracles do. It simulates nothing."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from companion.clicks.search.responses import scanned_rates
 from companion.clicks.solver import Solver
 from companion.clicks.tolerance import EXACT_TOLERANCE
 from companion.estimate import Array, Estimate
-from companion.nash import Check, Job, MixedProfile, Profile
+from companion.nash import Check, Job, MixedProfile
 
 
 class ExactSolver(Solver):
@@ -27,54 +28,44 @@ class ExactSolver(Solver):
         utility = 0.0
         for chance, rates in profile.outcomes():
             pulls = self._pulls(rates)
-            utility += chance * pulls @ np.where(pulls > 0, self.market.utilities(rates), 0)
+            utility += chance * np.sum(pulls * np.where(pulls > 0, self.market.utilities(rates), 0))
         return Estimate.exactly(self.market.horizon * self.market.best_utility - utility)
 
     def best_responses(self, profile: MixedProfile, players: list[int], job: Job) -> Array:
-        return np.array([self._best_response(profile, arm, job)[0] for arm in players])
+        return np.array([self._check_arm(profile, arm, job).deviation for arm in players])
 
     def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
-        """Compare each arm's clicks with those of its best response."""
-        proved, clicks, checks = self.shortcuts.proves and self.shortcuts.responses, self._clicks(profile), []
-        tolerance = job.tolerance or EXACT_TOLERANCE * self.market.horizon
-        for arm in players:
-            rate, most, tried = self._best_response(profile, arm, job)
-            gain = max(float(most - clicks[arm]), 0.0)
-            check = Check(
-                gain=gain,
-                player=arm,
-                deviation=rate,
-                bound=gain if proved else np.inf,
-                evidence="proof" if proved else "search",
-                tolerance=tolerance,
-                tried=tried,
-            )
-            checks.append(check)
-        return nash.combined(checks)
+        return nash.combined(self._check_arm(profile, arm, job) for arm in players)
 
-    def candidates(self, start: Profile | None, job: Job) -> Iterator[Array]:
-        """The mechanism's own candidate, then `start`, then wherever best responses in turn lead from there."""
-        if self.shortcuts.candidate:
-            yield self._declared_candidate()
-        first = self.market.targets if start is None else MixedProfile.of(start).mean
-        yield first
+    def _search(self, start: Array, job: Job) -> Iterator[Array]:
+        """`start` itself, and then wherever best responses in turn lead from there."""
 
         def respond(rates: Array, arm: int) -> float:
-            return self._best_response(MixedProfile.certain(rates), arm, job)[0]
+            return self._check_arm(MixedProfile.certain(rates), arm, job).deviation
 
-        yield nash.settle(nash.take_turns(first, respond, np.ones(budgets.ARMS_EXACT_SEASONS)), precision=0)
+        yield start
+        yield nash.settle(nash.take_turns(start, respond, np.ones(budgets.ARMS_EXACT_SEASONS)), precision=0)
 
-    def _best_response(self, profile: MixedProfile, arm: int, job: Job) -> tuple[float, float, int]:
-        """An arm's best rate, its clicks, and how many rates were tried."""
+    def _check_arm(self, profile: MixedProfile, arm: int, job: Job) -> Check:
+        """Compare an arm's clicks with those at the best of the declared responses, or else of a fine grid."""
         if self.shortcuts.responses:
             rates = require.array("the responses", self.shortcuts.responses(profile, arm), (None,), "(rates,)", 0, 1)
         else:
             rates = np.union1d(np.linspace(0, 1, budgets.ARMS_EXACT_RATES), scanned_rates(self.simulator, profile))
-        clicks = self.payoff_curve(profile, arm, rates, job).mean
-        return float(rates[clicks.argmax()]), clicks.max(), len(rates)
+        gains = self.payoff_curve(profile, arm, rates, job).mean - self._clicks(profile)[arm]
+        gain, proved = max(float(gains.max()), 0.0), self.shortcuts.proves and self.shortcuts.responses is not None
+        return Check(
+            gain=gain,
+            player=arm,
+            deviation=float(rates[gains.argmax()]),
+            bound=gain if proved else np.inf,
+            evidence="proof" if proved else "search",
+            tolerance=job.tolerance or EXACT_TOLERANCE * self.market.horizon,
+            tried=len(rates),
+        )
 
-    def _clicks(self, profile: MixedProfile) -> Array:
-        return np.sum([chance * self._pulls(rates) * rates for chance, rates in profile.outcomes()], axis=0)
+    def _clicks(self, profile: MixedProfile) -> Any:
+        return sum(chance * self._pulls(rates) * rates for chance, rates in profile.outcomes())
 
     def _pulls(self, rates: Array) -> Array:
         assert self.shortcuts.pulls

@@ -11,12 +11,10 @@ from companion.clicks import history
 from companion.clicks.exact_solver import ExactSolver
 from companion.clicks.history import History, Trace
 from companion.clicks.market import Market
-from companion.clicks.mechanism import Mechanism
+from companion.clicks.mechanism import Mechanism, Shortcuts
 from companion.clicks.play.sampling import Simulator
-from companion.clicks.regret_range import RegretRange
+from companion.clicks.regret_range import RegretRange, edge
 from companion.clicks.rehearsal import rehearse
-from companion.clicks.search.edges import edge
-from companion.clicks.shortcuts import Shortcuts
 from companion.clicks.solver import MOST_ENTRIES, Solver
 from companion.estimate import Array, Estimate, Seed
 from companion.inspecting import declared_shortcuts
@@ -69,10 +67,9 @@ class Game(nash.Game):
                 "the mechanism of a trace must declare a `screen`, as UCB, UCBS and LikelihoodScreening do, "
                 f"got {type(self.mechanism).__name__}: another rule, or a subclass for which this is not proved"
             )
-        if not isinstance(played, History):
-            require.refuse("played", played, "the History that simulate returns")
-        if (played.rates.shape[1], played.arms.shape[1]) != (self.market.arms, self.market.horizon):
-            require.refuse("played", played, "a History of this game, with its arms and horizon")
+        size = self.market.arms, self.market.horizon
+        if not isinstance(played, History) or (played.rates.shape[1], played.arms.shape[1]) != size:
+            require.refuse("played", played, "a History of this game, as its simulate returns")
         return history.trace(screen, played, self._arm(arm), require.count("run", run, 0, len(played.arms) - 1))
 
     def regret(self, profile: AnyProfile | Equilibrium, *, runs: int | None = None, rng: Seed = None) -> Estimate:
@@ -85,7 +82,7 @@ class Game(nash.Game):
         if estimate.exact or not replicates:
             return estimate
         luck, runs = int(job.rng.integers(2**63)), min(job.runs, budgets.ARMS_ESTIMATE.most)  # shared luck cancels
-        own, *others = (solver.regret(self._mixed(each), _job(runs, runs, luck)).mean for each in [mixed, *replicates])
+        own, *others = (self.regret(each, runs=runs, rng=luck).mean for each in (mixed, *replicates))
         noise = np.sqrt(np.mean((np.array(others) - own) ** 2))
         return Estimate(estimate.mean, np.hypot(estimate.stderr, noise), simulated=True)
 

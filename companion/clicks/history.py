@@ -7,10 +7,9 @@ import numpy as np
 
 from companion import slips
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism
+from companion.clicks.mechanism import NOBODY, Mechanism, Screen
 from companion.clicks.play import loop
 from companion.clicks.play.sampling import draw_rates
-from companion.clicks.shortcuts import Screen
 from companion.estimate import Array
 from companion.learning import confidence_width
 from companion.nash import MixedProfile

@@ -1,14 +1,34 @@
 """The interface of every mechanism, built in or a user's own."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from numpy.typing import ArrayLike
+
 from companion.clicks.market import Market
-from companion.clicks.shortcuts import Shortcuts
 from companion.compiling import jittable
 from companion.estimate import Array
+from companion.nash import MixedProfile
 
 NOBODY = -1  # what `choose` returns to recommend nothing
+Screen = Callable[[Array], tuple[Array, Array, float]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shortcuts:
+    """What a mechanism knows about its game in one market."""
+
+    pulls: Callable[[Array], ArrayLike] | None = None
+    responses: Callable[[MixedProfile, int], ArrayLike] | None = None
+    proves: bool = False
+    candidate: Callable[[], ArrayLike] | None = None
+    symmetric: bool = False
+    smooth: bool = False
+    play: Callable[..., tuple[Array, ...]] | None = None
+    screen: Screen | None = None
+    tested: bool = False
 
 
 class Mechanism(ABC):

@@ -182,23 +182,15 @@ def no_screen(pulls: float, clicks: float, rewards: float, log_odds: float, curv
 def box_statistics(records: Array, log_odds: float, curve: Array) -> Array:
     """The box test's distance and its limit, for each row (pulls, clicks, rewards)."""
     found = np.empty((2, len(records)))
-    for row in range(len(records)):
-        found[0, row], found[1, row], _ = box_test(records[row, 0], records[row, 1], records[row, 2], log_odds, curve)
-    return found
-
-
-def unscreened_statistics(records: Array, log_odds: float, curve: Array) -> Array:
-    """The same with no limit."""
-    found = np.full((2, len(records)), inf)
-    for row in range(len(records)):
-        found[0, row] = box_test(records[row, 0], records[row, 1], records[row, 2], log_odds, curve)[0]
+    for row, (pulls, clicks, rewards) in enumerate(records):
+        found[0, row], found[1, row], _ = box_test(pulls, clicks, rewards, log_odds, curve)
     return found
 
 
 def likelihood_statistics(records: Array, log_odds: float, curve: Array) -> Array:
     """The same for the likelihood test."""
     found = np.empty((2, len(records)))
-    for row in range(len(records)):
-        found[0, row] = likelihood_fit(records[row, 0], records[row, 1], records[row, 2], curve)[0]
-        found[1, row] = likelihood_limit(records[row, 0], records[row, 1], log_odds)
+    for row, (pulls, clicks, rewards) in enumerate(records):
+        found[0, row] = likelihood_fit(pulls, clicks, rewards, curve)[0]
+        found[1, row] = likelihood_limit(pulls, clicks, log_odds)
     return found

@@ -72,20 +72,20 @@ class Solver:
         return replace(verdict, tried=verdict.tried + len(players) * len(scanned_rates(self.simulator, profile)))
 
     def candidates(self, start: Profile | None, job: Job) -> Iterator[Array]:
-        """Search from `start`. On failure follow the deviation found, and try rate 1, where being removed may pay."""
+        """The mechanism's own candidate, and then those of a search from `start` or the targets."""
         if self.shortcuts.candidate:
-            yield self._declared_candidate()
-        yield self._settled(self.market.targets if start is None else MixedProfile.of(start).mean, job, wide=True)
+            yield require.array("the candidate", self.shortcuts.candidate(), self.market.shape, "(arms,)", 0, 1).copy()
+        yield from self._search(self.market.targets if start is None else MixedProfile.of(start).mean, job)
+
+    def _search(self, start: Array, job: Job) -> Iterator[Array]:
+        """Let the arms settle. On failure follow the deviation found, and try rate 1, where being removed may pay."""
+        yield self._settled(start, job, wide=True)
         for _ in range(budgets.ARMS_RESTARTS):
             moved, distance = _last_deviation(job)
             yield self._settled(moved, job, wide=distance > NEAR)
         job.runs, job.replicates = job.first_runs, ()
         yield _last_deviation(job)[0]  # at a jump in the payoff, no average of responses will do
         yield np.ones(self.market.arms)
-
-    def _declared_candidate(self) -> Array:
-        assert self.shortcuts.candidate
-        return require.array("the candidate", self.shortcuts.candidate(), self.market.shape, "(arms,)", 0, 1).copy()
 
     def _settled(self, start: Array, job: Job, wide: bool) -> Array:
         job.runs = _search_runs(job)  # runs that were raised for the last candidate are wasted on a new one

@@ -28,10 +28,8 @@ SHARE_LEFT, TREBLING = 0.6, 0.45  # a step aims at this share of the rounds left
 STRIDE, MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 SHIFTS, SPARE_BITS = (np.uint64(30), np.uint64(27), np.uint64(31)), np.uint64(64 - 53)
 SCREEN_TYPE = "int64(float64, float64, float64, float64, float64[:, ::1], boolean)"
-PLAY_TYPE = (
-    f"(FunctionType({SCREEN_TYPE}), float64, float64[:, ::1], float64[::1], float64, boolean, "
-    "float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1], float64[:, :, ::1], float64[:, ::1])"
-)
+SETTINGS_TYPE = "Tuple((float64, float64[:, ::1], float64[::1], float64, boolean))"
+PLAY_TYPE = f"(FunctionType({SCREEN_TYPE}), {SETTINGS_TYPE}, float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1])"
 
 
 class Rules(NamedTuple):
@@ -49,11 +47,8 @@ def play(
     screen: Any, fresh: Any, horizon: int, rates: Array, values: Array, keys: Any, movers: Any, moves: Array
 ) -> tuple[Array, ...]:
     """`Shortcuts.play` for UCB with this screen and this `fresh` state."""
-    counts, moved_clicks = np.empty((3, *rates.shape)), np.empty((len(rates), len(moves)))
-    rules = fresh.screen_odds, fresh.curve.copy(), values.copy(), float(horizon), fresh.uniform_fallback
-    play_runs = typed_kernel(_play_runs, PLAY_TYPE)
-    play_runs(typed_kernel(screen, SCREEN_TYPE), *rules, rates, keys, movers, moves, counts, moved_clicks)
-    return *counts, moved_clicks
+    settings = fresh.screen_odds, fresh.curve.copy(), values.copy(), float(horizon), fresh.uniform_fallback
+    return typed_kernel(_play_runs, PLAY_TYPE)(typed_kernel(screen, SCREEN_TYPE), settings, rates, keys, movers, moves)
 
 
 @jittable
@@ -143,9 +138,7 @@ def _take_turn(records: Array, rates: Array, left: float, keys: Any, rules: Rule
 def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, trial: Array, ladder: Array) -> int:
     """Play on to the horizon, trying levels `step` apart. Returns how many of them `ladder` has kept."""
     arms, horizon = len(records), rules.horizon
-    left, rungs = horizon, 0
-    for arm in range(arms):
-        left -= records[arm, PULLS]
+    left, rungs = horizon - records[:, PULLS].sum(), 0
     while left > 0:
         used, second = _take_turn(records, rates, left, keys, rules)
         left -= used
@@ -183,8 +176,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, 
 @jittable
 def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any, rules: Rules) -> float:
     """How many of `rounds` remain once every arm but `absent` is out. Pulls the arms on as far as needed."""
-    for arm in range(len(records)):
-        rounds -= records[arm, PULLS] if arm != absent else 0.0
+    rounds -= records[:, PULLS].sum() - records[absent, PULLS]
     for arm in range(len(records)):
         if arm != absent and rounds > 0:
             before = records[arm, PULLS]
@@ -193,32 +185,19 @@ def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any
     return max(rounds, 0.0)
 
 
-def _play_runs(
-    screen: Any,
-    log_odds: float,
-    curve: Array,
-    values: Array,
-    horizon: float,
-    uniform_fallback: bool,
-    profiles: Array,
-    keys: Any,
-    movers: Any,
-    moves: Array,
-    counts: Array,
-    moved_clicks: Array,
-) -> None:
-    """Fill in each run's counts, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
-    rules, arms = Rules(screen, log_odds, curve, values, horizon, uniform_fallback), len(values)
-    records, trial, lives = np.empty((arms, 5)), np.empty((arms, 5)), np.empty((arms, 5))
-    ladder, rates = np.empty((RUNGS + 1, arms + 1, 5)), np.empty(arms)
+def _play_runs(screen: Any, settings: Any, profiles: Array, keys: Any, movers: Any, moves: Array) -> tuple[Array, ...]:
+    """Each run's counts, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
+    rules, (runs, arms) = Rules(screen, *settings), profiles.shape
+    counts, moved_clicks = np.empty((3, runs, arms)), np.empty((runs, len(moves)))
+    shape = arms, len(FRESH)
+    records, trial, lives = np.empty(shape), np.empty(shape), np.empty(shape)
+    ladder = np.empty((RUNGS + 1, arms + 1, len(FRESH)))
     for arm in range(arms):
         _write(ladder[0], arm, FRESH)
     _write(ladder[0], arms, (inf, 1.0, 0.0, 0.0, 0.0))
-    for run in range(len(profiles)):
-        streams = keys[run]
-        for arm in range(arms):
-            rates[arm] = profiles[run, arm]
-            _write(records, arm, FRESH)
+    for run in range(runs):
+        streams, rates = keys[run], profiles[run].copy()
+        _copy(ladder[0, :arms], records)
         rungs = _finish(records, rates, 1.0, streams, rules, trial, ladder[1:])
         _copy(ladder[rungs, :arms], lives)
         for arm in range(arms):
@@ -231,7 +210,7 @@ def _play_runs(
                 moved_clicks[run, move] = counts[CLICKS, run, arm]
                 continue
             while rung > 0:
-                room = horizon - ladder[rung, arms, USED] + ladder[rung, arm, PULLS]
+                room = rules.horizon - ladder[rung, arms, USED] + ladder[rung, arm, PULLS]
                 had, got = ladder[rung, arm, PULLS], ladder[rung, arm, CLICKS]
                 extra = got / max(rate, TINY) - got / max(rates[arm], TINY)
                 if had + extra + 3 * sqrt(abs(extra)) < room:  # a guess, which saves time and changes no result
@@ -240,8 +219,8 @@ def _play_runs(
                         break
                 rung, record = rung - 1, FRESH
             if record[INDEX] == -inf:
-                left = horizon - record[PULLS]
-                spare = _outlast(lives, rates, arm, left, streams, rules) if uniform_fallback else 0.0
+                left = rules.horizon - record[PULLS]
+                spare = _outlast(lives, rates, arm, left, streams, rules) if rules.uniform_fallback else 0.0
                 moved_clicks[run, move] = record[CLICKS] + spare / arms * rate
                 continue
             _copy(ladder[rung, :arms], records)
@@ -250,3 +229,4 @@ def _play_runs(
             _finish(records, rates, ladder[rung, arms, STEP], streams, rules, trial, ladder[:0])
             rates[arm] = profiles[run, arm]
             moved_clicks[run, move] = records[arm, CLICKS]
+    return counts[PULLS], counts[CLICKS], counts[REWARDS], moved_clicks

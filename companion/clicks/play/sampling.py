@@ -9,9 +9,8 @@ import numpy as np
 
 from companion import budgets, slips
 from companion.clicks.market import Market
-from companion.clicks.mechanism import Mechanism
+from companion.clicks.mechanism import Mechanism, Shortcuts
 from companion.clicks.play import loop
-from companion.clicks.shortcuts import Shortcuts
 from companion.estimate import Array, Seed
 from companion.nash import MixedProfile, Profile
 from companion.progress import progress

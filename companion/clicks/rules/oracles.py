@@ -3,13 +3,12 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from companion.clicks.market import Market
-from companion.clicks.mechanism import Mechanism, best_arm
-from companion.clicks.shortcuts import Shortcuts
+from companion.clicks.mechanism import Mechanism, Shortcuts, best_arm
 from companion.clicks.utilities import Kinked, Quadratic, best_rates, evaluate
 from companion.estimate import Array
 from companion.nash import MixedProfile
@@ -41,6 +40,9 @@ class Oracle(Mechanism):
         shown = self.favourites(market, rates)
         return shown * market.horizon / shown.sum()
 
+    def _exact_shortcuts(self, market: Market, **more: Any) -> Shortcuts:
+        return Shortcuts(pulls=partial(self._pulls, market), symmetric=True, tested=True, **more)
+
 
 @dataclass(frozen=True)
 class ValueOracle(Oracle):
@@ -50,14 +52,8 @@ class ValueOracle(Oracle):
         return market.values == market.values.max()
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        return Shortcuts(
-            pulls=partial(self._pulls, market),
-            responses=lambda profile, arm: np.ones(1),  # the rate changes no pull, so 1 is best
-            candidate=lambda: np.ones(market.arms),
-            proves=True,
-            symmetric=True,
-            tested=True,
-        )
+        ones = np.ones(market.arms)  # no rate changes who is shown, so 1 is best
+        return self._exact_shortcuts(market, responses=lambda profile, arm: [1], candidate=lambda: ones, proves=True)
 
 
 @dataclass(frozen=True)
@@ -70,14 +66,9 @@ class UtilityOracle(Oracle):
         return values == values.max()
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        return Shortcuts(
-            pulls=partial(self._pulls, market),
-            responses=partial(_winning_rates, market),
-            candidate=partial(self._equilibrium, market),
-            proves=type(market.utility) in (Quadratic, Kinked),  # a grid could miss a narrow peak of any other
-            symmetric=True,
-            tested=True,
-        )
+        responses, candidate = partial(_winning_rates, market), partial(self._equilibrium, market)
+        one_peak = type(market.utility) in (Quadratic, Kinked)  # a grid could miss a narrow peak of any other
+        return self._exact_shortcuts(market, responses=responses, candidate=candidate, proves=one_peak)
 
     def _equilibrium(self, market: Market) -> Array:
         """All offer their best, and a sole leader then raises its rate as far as it can while it is still shown."""
@@ -85,9 +76,10 @@ class UtilityOracle(Oracle):
         leaders = self.favourites(market, rates)
         if leaders.sum() > 1:
             return rates
-        options = _winning_rates(market, MixedProfile.certain(rates), int(leaders.argmax()))
+        leader = int(leaders.argmax())
+        options = _winning_rates(market, MixedProfile.certain(rates), leader)
         profiles = [np.where(leaders, rate, rates) for rate in options]
-        return max(profiles, key=lambda profile: (self._pulls(market, profile) * profile)[leaders].sum())
+        return max(profiles, key=lambda profile: (self._pulls(market, profile) * profile)[leader])
 
 
 def _winning_rates(market: Market, profile: MixedProfile, arm: int) -> Array:

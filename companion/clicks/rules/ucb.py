@@ -10,9 +10,8 @@ import numpy as np
 from companion import require
 from companion.clicks import screens
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, best_arm
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, best_arm
 from companion.clicks.play import blocks
-from companion.clicks.shortcuts import Shortcuts
 from companion.compiling import jittable, kernel
 from companion.estimate import Array
 from companion.learning import confidence_width
@@ -97,7 +96,7 @@ class UCB(Mechanism):
         observe(state, arm, clicked, reward)
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        known = _family_shortcuts(self, market, screens.no_screen, screens.unscreened_statistics, box_of=self)
+        known = _ucb_shortcuts(self, market, screens.no_screen, screens.box_statistics, box_of=self, removes=False)
         return replace(known, candidate=lambda: np.ones(market.arms))  # rate 1 is dominant
 
 
@@ -140,7 +139,7 @@ class UCBS(Screening):
         observe_and_screen(state, arm, clicked, reward, screens.box_screen)
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        return _family_shortcuts(self, market, screens.box_screen, screens.box_statistics, box_of=self)
+        return _ucb_shortcuts(self, market, screens.box_screen, screens.box_statistics, box_of=self)
 
 
 @dataclass(frozen=True)
@@ -159,15 +158,17 @@ class LikelihoodScreening(Screening):
         observe_and_screen(state, arm, clicked, reward, screens.likelihood_screen)
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        return _family_shortcuts(self, market, screens.likelihood_screen, screens.likelihood_statistics, box_of=UCBS())
+        return _ucb_shortcuts(self, market, screens.likelihood_screen, screens.likelihood_statistics, box_of=UCBS())
 
 
-def _family_shortcuts(rule: UCB, market: Market, screen: Any, statistics: Any, box_of: UCB) -> Shortcuts:
+def _ucb_shortcuts(
+    rule: UCB, market: Market, screen: Any, statistics: Any, box_of: UCB, removes: bool = True
+) -> Shortcuts:
     """What holds for UCB with any screen. A trace shows `statistics`, and the confidence box of `box_of`."""
 
     def traced(records: Array) -> tuple[Array, Array, float]:
         statistic, limit = kernel(statistics)(records, rule.log_odds(market.horizon), market.curve)
-        return statistic, limit, box_of.log_odds(market.horizon)
+        return statistic, np.where(removes, limit, np.inf), box_of.log_odds(market.horizon)
 
     # The fast path counts successes, so it needs rewards of 0 or 1.
     play = partial(blocks.play, screen, rule.start(market), market.horizon) if market.rewards is None else None
