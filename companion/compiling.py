@@ -14,7 +14,23 @@ _unregistered: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
 
 
 def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) -> Function:
-    """Let compiled rules call `function`, which stays plain Python for everyone else."""
+    """A decorator that lets compiled rules call `function`, which stays plain Python for everyone else.
+
+    Args:
+        function: A function of numbers, arrays and tuples, in the part of NumPy that Numba supports.
+        compiled_as: Another body for compiled code to use, where Numba cannot compile that of `function`.
+
+    Returns:
+        `function` itself.
+
+    Example:
+        >>> from companion.compiling import jittable
+        >>> @jittable
+        ... def mean_reward(total, clicks):
+        ...     return total / max(clicks, 1)
+        >>> mean_reward(3, 4)
+        0.75
+    """
     _unregistered.append((function, compiled_as or function))
     return function
 

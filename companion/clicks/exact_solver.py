@@ -14,7 +14,7 @@ from companion.nash import Check, Job, MixedProfile
 
 
 class ExactSolver(Solver):
-    """The `nash.Solver` of a game with `Shortcuts.pulls`."""
+    """The `nash.Solver` of a game with `Shortcuts.expect`."""
 
     exact = True
 
@@ -68,5 +68,5 @@ class ExactSolver(Solver):
         return sum(chance * self._pulls(rates) * rates for chance, rates in profile.outcomes())
 
     def _pulls(self, rates: Array) -> Array:
-        assert self.shortcuts.pulls
-        return require.array("pulls(rates)", self.shortcuts.pulls(rates), self.market.shape, "(arms,)")
+        assert self.shortcuts.expect
+        return require.array("expect(rates)", self.shortcuts.expect(rates), self.market.shape, "(arms,)")

@@ -26,6 +26,13 @@ class History:
         clicks: Whether it was clicked.
         rewards: The reward that followed; 0 without a click.
         regret: The round's regret, u(s*, μ*) − u(sᵢ, μᵢ). Showing nothing has utility 0.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> played = clicks.Game(market, clicks.ValueOracle()).simulate([1, 1], runs=2, rng=0)
+        >>> played.clicks.sum(axis=1)
+        array([1000, 1000])
     """
 
     rates: Array
@@ -54,6 +61,14 @@ class Trace:
             rates of the values in the interval, and is negative inside them.
         limit: The arm is removed once `statistic` exceeds this; infinite under UCB.
         removal: The round of its removal, counted from 0, or None.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.3, 0.2], 1000, clicks.Quadratic(5))
+        >>> game = clicks.Game(market, clicks.UCBS())
+        >>> trace = game.trace(game.simulate([1, 0.22], rng=0), arm=0)
+        >>> bool(trace.statistic[-1] > trace.limit[-1]), bool(trace.rounds[-1] == trace.removal)
+        (True, True)
     """
 
     rounds: Any

@@ -18,9 +18,38 @@ Screen = Callable[[Array], tuple[Array, Array, float]]
 
 @dataclass(frozen=True, kw_only=True)
 class Shortcuts:
-    """What a mechanism knows about its game in one market."""
+    """What `Mechanism.shortcuts` returns. Whatever is left out takes the general path.
 
-    pulls: Callable[[Array], ArrayLike] | None = None
+    All of it is taken on trust. To test it, compare the game with that of an empty subclass, which has no shortcuts.
+
+    Args:
+        expect: `expect(rates)` returns each arm's expected pulls over the horizon. Both are shaped (arms,). Payoffs,
+            regret and checks are then exact, and only `simulate` plays rounds.
+        responses: With `expect`: `responses(profile, arm)` returns the rates worth trying against a
+            `nash.MixedProfile`. Without it, a check searches a grid of 1,025 rates and the numbers in the mechanism.
+        proves: The `responses` always include a best one, so a check is a proof.
+        candidate: `candidate()` returns the profile that `solve` checks first, shaped (arms,).
+        symmetric: Arms of equal value that play alike are treated alike, so one search serves them all.
+        smooth: Payoffs have no jumps or narrow peaks, and a rate below the target gains next to nothing. A simulated
+            search then leaves out its scan.
+        play: A faster loop. `play(rates, values, keys, movers, moves)` gets one row of rates and of random keys a run,
+            and the arms' values. It returns the pulls, clicks and summed rewards, each shaped (runs, arms), and the
+            clicks of arm `movers[j]` had it alone played `moves[j]`, shaped (runs, moves).
+        screen: For `Game.trace`. `screen(records)` gets rows of (pulls, clicks, summed rewards). It returns each row's
+            statistic, each row's limit, and the `log_odds` of the confidence box to draw.
+        tested: The mechanism has tests of its own, so `Game` does not rehearse it.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> class First(clicks.ValueOracle):
+        ...     def shortcuts(self, market):
+        ...         return clicks.Shortcuts(expect=lambda rates: [market.horizon, 0], tested=True)
+        >>> clicks.Game(market, First()).payoffs([0.9, 0.8])
+        Estimate([900, 0], exact)
+    """
+
+    expect: Callable[[Array], ArrayLike] | None = None
     responses: Callable[[MixedProfile, int], ArrayLike] | None = None
     proves: bool = False
     candidate: Callable[[], ArrayLike] | None = None
@@ -34,37 +63,118 @@ class Shortcuts:
 class Mechanism(ABC):
     """A rule for showing arms. Subclass it with `start`, `choose` and `update`, in plain NumPy.
 
-    Add the line `compiled = True` to have Numba compile `choose` and `update`; the results stay the same.
-    They may then call only NumPy and functions marked `companion.compiling.jittable`.
+    Attributes:
+        compiled: Set it to True in the class to have Numba compile `choose` and `update`; the results stay the same.
+            They may then call only NumPy and functions marked `companion.compiling.jittable`.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import clicks
+        >>> class LeastIgnored(clicks.Mechanism):
+        ...     def start(self, market):
+        ...         return (np.zeros(market.arms),)
+        ...     @staticmethod
+        ...     def choose(state, round, draw):
+        ...         return clicks.best_arm(-state[0], draw)
+        ...     @staticmethod
+        ...     def update(state, round, arm, clicked, reward):
+        ...         state[0][arm] += not clicked
+        >>> market = clicks.Market([0.75, 0.7], 10, clicks.Quadratic(5))
+        >>> int(clicks.Game(market, LeastIgnored()).simulate([0, 1], rng=0).arms[0, -1])
+        1
     """
 
     compiled: ClassVar[bool] = False
 
     @abstractmethod
     def start(self, market: Market) -> Any:
-        """A fresh state for one run: a tuple or NamedTuple of arrays and numbers."""
+        """Begin a run.
+
+        Args:
+            market: The market. A learner should not read its `values`.
+
+        Returns:
+            A fresh state: a tuple or NamedTuple of arrays and numbers.
+        """
 
     def start_knowing(self, market: Market, rates: Array) -> Any:
-        """What the loop calls. Only an oracle, which is told the click rates, overrides it."""
+        """What the loop calls to begin a run. Only an oracle, which is told the click rates, overrides it.
+
+        Args:
+            market: The market.
+            rates: The arms' click rates in this run, shaped (arms,).
+
+        Returns:
+            A fresh state; by default that of `start`.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.UtilityOracle().start_knowing(market, [1, 0.77])  # it will show arm 1
+            (array([0., 1.]),)
+        """
         return self.start(market)
 
     @staticmethod
     @abstractmethod
     def choose(state: Any, round: int, draw: float) -> int:
-        """The arm to show, or `NOBODY`. Rounds count from 0; `draw`, uniform on [0, 1), is the only randomness."""
+        """Pick the arm to show. It may note its decision in the state, but must not count or learn.
+
+        Args:
+            state: What `start` returned.
+            round: The round, counted from 0.
+            draw: A number uniform on [0, 1): the only randomness allowed.
+
+        Returns:
+            An arm, counted from 0, or `NOBODY`.
+        """
 
     @staticmethod  # noqa: B027
     def update(state: Any, round: int, arm: int, clicked: bool, reward: float) -> None:
-        """Change the state's arrays in place after `arm` was shown. Without a click the reward is 0."""
+        """Learn from a round by changing the state's arrays in place. It is not called if nobody was shown.
+
+        Args:
+            state: What `start` returned.
+            round: The round, counted from 0.
+            arm: The arm shown.
+            clicked: Whether it was clicked.
+            reward: The reward that followed, in [0, 1]; 0 without a click.
+        """
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        """What this class knows about its own game. It is never inherited."""
+        """What this class knows about its own game. It is never inherited, since a subclass may change the rule.
+
+        Args:
+            market: The market, so that the mechanism can leave out what does not hold there.
+
+        Returns:
+            The `Shortcuts`; by default none.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.UtilityOracle().shortcuts(market).proves
+            True
+        """
         return Shortcuts()
 
 
 @jittable
 def best_arm(scores: Array, draw: float) -> int:
-    """The arm with the highest score; `draw` picks uniformly among ties."""
+    """The arm with the highest score, with ties broken at random. It works in plain and in compiled mechanisms.
+
+    Args:
+        scores: One number an arm, shaped (arms,).
+        draw: The number in [0, 1) that `choose` was given. It picks uniformly among ties.
+
+    Returns:
+        An arm, counted from 0.
+
+    Example:
+        >>> from companion import clicks
+        >>> clicks.best_arm([3, 1, 3], 0.2), clicks.best_arm([3, 1, 3], 0.7)
+        (0, 2)
+    """
     best, top, tied = 0, scores[0], 1
     for arm in range(1, len(scores)):
         score = scores[arm]

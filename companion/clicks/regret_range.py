@@ -32,6 +32,13 @@ class RegretRange:
         edges: Profiles around those equilibria in which the arms use up their tolerance to lower the regret, or to
             raise it. They mark where passing ends, and are not themselves checked. The oracles have none.
         edge_regrets: Their regrets.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> span = clicks.Game(market, clicks.UtilityOracle()).regret_range(starts=2)
+        >>> span.weak, len(span.equilibria)
+        (Estimate(76.125, exact), 2)
     """
 
     equilibria: list[Equilibrium]

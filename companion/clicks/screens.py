@@ -36,7 +36,22 @@ def _steepness(curve: Array, piece: int) -> float:
 
 @jittable
 def desired_range(curve: Array, low: float, high: float) -> tuple[float, float, float]:
-    """The least and the most that s* takes on [low, high], and its steepest slope there."""
+    """The desired rates of all the values in an interval.
+
+    Args:
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+        low: The lowest value, in [0, 1].
+        high: The highest value, from `low` to 1.
+
+    Returns:
+        The least and the most that s* takes on [low, high], and its steepest slope there.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> [round(float(number), 2) for number in clicks.screens.desired_range(market.curve, 0.5, 0.6)]
+        [0.55, 0.66, 1.1]
+    """
     least, most, steepest = inf, -inf, 0.0
     for piece in range(_piece(curve, low), _piece(curve, high) + 1):
         slope, corner = _steepness(curve, piece), curve[0, piece]
@@ -48,7 +63,26 @@ def desired_range(curve: Array, low: float, high: float) -> tuple[float, float, 
 
 @jittable
 def box_test(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array) -> tuple[float, float, float]:
-    """UCB-S: how far the click rate lies from every plausible s*(μ), how far it may, and the slope of s* there."""
+    """UCB-S's test: whether the confidence box around an arm's mean reward and click rate misses the desired curve.
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        rewards: The sum of the rewards that followed, r.
+        log_odds: Each side of the box errs with chance at most e^-log_odds. `UCBS.log_odds` gives it.
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+
+    Returns:
+        How far the click rate lies from every plausible s*(μ), which is negative among them; how far it may lie before
+        the arm is removed; and the steepest slope of s* over the plausible μ.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> distance, limit, slope = clicks.screens.box_test(1000, 900, 450, 18, market.curve)
+        >>> round(float(distance), 3), round(limit, 3)
+        (0.24, 0.095)
+    """
     low, high = 0.0, 1.0
     if clicks > 0:
         width = sqrt(log_odds / (2 * clicks))
@@ -114,7 +148,23 @@ def _fit_piece(pulls: float, clicks: float, rewards: float, curve: Array, piece:
 
 @jittable
 def likelihood_fit(pulls: float, clicks: float, rewards: float, curve: Array) -> tuple[float, float, float]:
-    """The least over μ of n·kl(m/n, s*(μ)) + m·kl(r/m, μ), with the μ and s*(μ) that attain it."""
+    """The honest arm that best explains a record: the least over μ of n·kl(m/n, s*(μ)) + m·kl(r/m, μ).
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        rewards: The sum of the rewards that followed, r.
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+
+    Returns:
+        That least number, which is the screen's statistic, and the μ and s*(μ) that attain it.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> [round(float(number), 2) for number in clicks.screens.likelihood_fit(1000, 900, 450, market.curve)]
+        [135.45, 0.69, 0.76]
+    """
     seen_rate, seen_value = clicks / pulls, rewards / max(clicks, 1.0)
     least, best_value, best_rate = inf, 0.0, 0.0
     home = _piece(curve, seen_value)
@@ -137,7 +187,21 @@ def likelihood_fit(pulls: float, clicks: float, rewards: float, curve: Array) ->
 
 @jittable
 def likelihood_limit(pulls: float, clicks: float, log_odds: float) -> float:
-    """By Ville's inequality, an honest arm's statistic ever exceeds this with chance at most e^-log_odds."""
+    """The most that the statistic of `likelihood_fit` may reach before the arm is removed.
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        log_odds: By Ville's inequality, an honest arm ever exceeds the limit with chance at most e^-log_odds.
+
+    Returns:
+        log_odds + ½ ln(16·n·max(m, 1)).
+
+    Example:
+        >>> from companion import clicks
+        >>> round(clicks.screens.likelihood_limit(1000, 900, log_odds=10), 2)
+        18.24
+    """
     return log_odds + log(16 * pulls * max(clicks, 1.0)) / 2
 
 

@@ -41,14 +41,36 @@ class Oracle(Mechanism):
         return shown * market.horizon / shown.sum()
 
     def _exact_shortcuts(self, market: Market, **more: Any) -> Shortcuts:
-        return Shortcuts(pulls=partial(self._pulls, market), symmetric=True, tested=True, **more)
+        return Shortcuts(expect=partial(self._pulls, market), symmetric=True, tested=True, **more)
 
 
 @dataclass(frozen=True)
 class ValueOracle(Oracle):
-    """Show the arm of highest value."""
+    """Show the arm of highest value, whatever its click rate. Its game is computed exactly.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> clicks.Game(market, clicks.ValueOracle()).solve().profile
+        array([1., 1.])
+    """
 
     def favourites(self, market: Market, rates: Array) -> Array:
+        """The arms of highest value.
+
+        Args:
+            market: The market.
+            rates: The arms' click rates, shaped (arms,).
+
+        Returns:
+            True for each arm that is shown, shaped (arms,).
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.ValueOracle().favourites(market, [1, 0.77])
+            array([ True, False])
+        """
         return market.values == market.values.max()
 
     def shortcuts(self, market: Market) -> Shortcuts:
@@ -58,9 +80,31 @@ class ValueOracle(Oracle):
 
 @dataclass(frozen=True)
 class UtilityOracle(Oracle):
-    """The poster's oracle: show the arm of highest utility. Ties go to the higher value."""
+    """The poster's oracle: show the arm of highest utility. Ties go to the higher value.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> clicks.Game(market, clicks.UtilityOracle()).payoffs([1, 0.77])  # arm 0 overdoes it
+        Estimate([0, 770], exact)
+    """
 
     def favourites(self, market: Market, rates: Array) -> Array:
+        """Of the arms of highest utility, those of highest value.
+
+        Args:
+            market: The market.
+            rates: The arms' click rates, shaped (arms,).
+
+        Returns:
+            True for each arm that is shown, shaped (arms,).
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> clicks.UtilityOracle().favourites(market, [1, 0.77])
+            array([False,  True])
+        """
         utilities = market.utilities(rates)
         values = np.where(utilities >= utilities.max() - TIE, market.values, -1)
         return values == values.max()

@@ -72,12 +72,35 @@ def highest_index(state: Records, draw: float) -> int:
 
 @dataclass(frozen=True)
 class UCB(Mechanism):
-    """Show the arm whose value could be highest, whatever its click rate. Ties are broken at random."""
+    """Show the arm whose value could be highest, whatever its click rate. Ties are broken at random.
+
+    After m clicks with rewards summing to r, an arm's index is r/m + √(2 ln T / m).
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> state = clicks.UCB().start(market)
+        >>> clicks.UCB.update(state, 0, arm=0, clicked=True, reward=1.0)
+        >>> clicks.UCB.choose(state, 1, draw=0.0)  # arm 1 has had no click yet
+        1
+    """
 
     compiled: ClassVar[bool] = True
 
     def log_odds(self, horizon: int) -> float:
-        """The `log_odds` of the confidence intervals, which makes their half-width √(2 ln T / samples)."""
+        """How sure the confidence intervals are, or under a screen its test: each errs with chance at most e^-log_odds.
+
+        Args:
+            horizon: The number of rounds, T.
+
+        Returns:
+            For UCB 4 ln T, which makes a half-width √(2 ln T / samples). A screen's follows its `false_removal`.
+
+        Example:
+            >>> from companion import clicks
+            >>> round(clicks.UCB().log_odds(1000), 2), round(clicks.LikelihoodScreening(0.01).log_odds(1000), 2)
+            (27.63, 4.61)
+        """
         return 4 * float(np.log(horizon))
 
     def start(self, market: Market) -> Records:
@@ -102,12 +125,7 @@ class UCB(Mechanism):
 
 @dataclass(frozen=True)
 class Screening(UCB):
-    """The settings that both screens share.
-
-    Args:
-        false_removal: A bound on the chance that an arm at its desired rate is ever removed.
-        fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
-    """
+    """The settings that both screens share."""
 
     false_removal: float | None = None
     fallback: str = "uniform"
@@ -123,16 +141,25 @@ class Screening(UCB):
 
 @dataclass(frozen=True)
 class UCBS(Screening):
-    """The poster's UCB-S: remove an arm whose confidence box misses the desired curve.
+    """The poster's UCB-S: play UCB, and remove an arm whose confidence box misses the desired curve.
 
-    By default the box has the index's width, so `false_removal` is 4/T³. See `Screening` for the settings.
+    Args:
+        false_removal: A bound, in (0, 1), on the chance that an arm at its desired rate is ever removed.
+            By default it is 4/T³, which gives the box the index's width.
+        fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.3], 1000, clicks.Quadratic(5))
+        >>> game = clicks.Game(market, clicks.UCBS(fallback="nothing"))
+        >>> bool(game.payoffs([1], rng=0).mean[0] < 330)  # its target, 0.33, would earn more
+        True
     """
 
     def log_odds(self, horizon: int) -> float:
-        """A union bound over the box's four sides and T pulls."""
         if self.false_removal is None:
             return super().log_odds(horizon)
-        return float(np.log(4 * horizon) - np.log(self.false_removal))
+        return float(np.log(4 * horizon) - np.log(self.false_removal))  # a union bound: four sides, T pulls
 
     @staticmethod
     def update(state: Records, round: int, arm: int, clicked: bool, reward: float) -> None:
@@ -144,13 +171,23 @@ class UCBS(Screening):
 
 @dataclass(frozen=True)
 class LikelihoodScreening(Screening):
-    """Remove an arm whose clicks and rewards no honest arm would plausibly produce. Not in the poster.
+    """Play UCB, and remove an arm whose record no honest arm would plausibly produce. Not in the poster.
 
-    By default `false_removal` is 1/T². See `Screening` for the settings.
+    Args:
+        false_removal: A bound, in (0, 1), on the chance that an arm at its desired rate is ever removed.
+            By default it is 1/T².
+        fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.3], 1000, clicks.Quadratic(5))
+        >>> game = clicks.Game(market, clicks.LikelihoodScreening(fallback="nothing"))
+        >>> bool(game.payoffs([1], rng=0).mean[0] < 50)  # an arm far above its target, 0.33, is soon out
+        True
     """
 
     def log_odds(self, horizon: int) -> float:
-        """ln(1/δ). The test holds at all times at once, so it needs no union bound."""
+        # ln(1/δ). The test holds at all times at once, so it needs no union bound.
         return float(2 * np.log(horizon) if self.false_removal is None else -np.log(self.false_removal))
 
     @staticmethod
