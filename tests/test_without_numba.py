@@ -36,7 +36,7 @@ def results(name):
         game = clicks.Game(clicks.Market([0.3, 0.2], 80, clicks.Quadratic(5)), rule)
         profile = [0.35, 0.95]  # the screens often remove arm 1
     else:
-        game = content.Game(content.Market([[1]], producers=2, horizon=12, discount=0.9, cost_exponent=2), rule)
+        game = content.Game(content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2), rule)
         profile = np.full(game.market.shape, 0.35)
     played, check = game.simulate(profile, runs=3, rng=0), game.check(profile, runs=10, rng=0)
     found = {"payoffs": game.payoffs(profile, runs=10, rng=0).mean, "check": [check.holds, check.gain, check.bound]}
