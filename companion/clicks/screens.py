@@ -5,7 +5,6 @@ is not run again before then. That changes no removal. This file is cached on di
 """
 
 from math import inf, log, sqrt
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,11 @@ from companion.compiling import jittable
 from companion.estimate import Array
 
 TINY = 1e-15
+SAFETY = 0.999  # keeps a wait short of its bound, whatever the rounding
+NEVER = 2**40  # more pulls than any horizon has
+NEWTON_STEPS, NEWTON_ERROR = 100, 1e-10  # bisection alone needs 50; the error is twice that left in the statistic
+LEAST_GROWTH = 1e-6  # of a statistic in one pull, so that every wait is finite
+EDGE = 1e-6  # the share of a bracket, at each end, in which a Newton step counts as outside it
 
 
 @jittable
@@ -32,7 +36,22 @@ def _steepness(curve: Array, piece: int) -> float:
 
 @jittable
 def desired_range(curve: Array, low: float, high: float) -> tuple[float, float, float]:
-    """The least and the most that s* takes on [low, high], and its steepest slope there."""
+    """The desired rates of all the values in an interval.
+
+    Args:
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+        low: The lowest value, in [0, 1].
+        high: The highest value, from `low` to 1.
+
+    Returns:
+        The least and the most that s* takes on [low, high], and its steepest slope there.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> [round(float(number), 2) for number in clicks.screens.desired_range(market.curve, 0.5, 0.6)]
+        [0.55, 0.66, 1.1]
+    """
     least, most, steepest = inf, -inf, 0.0
     for piece in range(_piece(curve, low), _piece(curve, high) + 1):
         slope, corner = _steepness(curve, piece), curve[0, piece]
@@ -44,7 +63,26 @@ def desired_range(curve: Array, low: float, high: float) -> tuple[float, float, 
 
 @jittable
 def box_test(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array) -> tuple[float, float, float]:
-    """UCB-S: how far the click rate lies from every plausible s*(μ), how far it may, and the slope of s* there."""
+    """UCB-S's test: whether the confidence box around an arm's mean reward and click rate misses the desired curve.
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        rewards: The sum of the rewards that followed, r.
+        log_odds: Each side of the box errs with chance at most e^-log_odds. `UCBS.log_odds` gives it.
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+
+    Returns:
+        How far the click rate lies from every plausible s*(μ), which is negative among them; how far it may lie before
+        the arm is removed; and the steepest slope of s* over the plausible μ.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> distance, limit, slope = clicks.screens.box_test(1000, 900, 450, 18, market.curve)
+        >>> round(float(distance), 3), round(limit, 3)
+        (0.24, 0.095)
+    """
     low, high = 0.0, 1.0
     if clicks > 0:
         width = sqrt(log_odds / (2 * clicks))
@@ -62,7 +100,7 @@ def box_screen(pulls: float, clicks: float, rewards: float, log_odds: float, cur
     if clicks == 0:
         return 1
     # Counted in clicks and rewards, a pull moves each centre by at most 1, and the widths only grow.
-    return 1 + int(0.999 * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
+    return 1 + int(SAFETY * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
 
 
 @jittable
@@ -90,18 +128,18 @@ def _fit_piece(pulls: float, clicks: float, rewards: float, curve: Array, piece:
     for end in range(2):
         value, rate = curve[0, piece + end], curve[1, piece + end]
         tilt = slope * _surprise_slopes(clicks, pulls, rate)[0] + _surprise_slopes(rewards, clicks, value)[0]
-        if tilt <= 0 if end else tilt >= 0:
+        if (end == 0 and tilt >= 0) or (end == 1 and tilt <= 0):
             return value, rate
     # Newton's method from the least-squares fit, with bisection whenever it leaves the bracket.
     value = (rewards + slope * (clicks - pulls * (curve[1, piece] - slope * low))) / (clicks + slope**2 * pulls)
-    for _ in range(100):
-        if not low + 1e-6 * (high - low) < value < high - 1e-6 * (high - low):
+    for _ in range(NEWTON_STEPS):
+        if not low + EDGE * (high - low) < value < high - EDGE * (high - low):
             value = (low + high) / 2
         rate = curve[1, piece] + slope * (value - curve[0, piece])
         click_tilt, click_bend = _surprise_slopes(clicks, pulls, rate)
         reward_tilt, reward_bend = _surprise_slopes(rewards, clicks, value)
         tilt, bend = slope * click_tilt + reward_tilt, slope**2 * click_bend + reward_bend
-        if tilt**2 <= 1e-10 * bend or high - low < TINY:
+        if tilt**2 <= NEWTON_ERROR * bend or high - low < TINY:
             break
         low, high = (low, value) if tilt > 0 else (value, high)
         value -= tilt / bend
@@ -110,7 +148,23 @@ def _fit_piece(pulls: float, clicks: float, rewards: float, curve: Array, piece:
 
 @jittable
 def likelihood_fit(pulls: float, clicks: float, rewards: float, curve: Array) -> tuple[float, float, float]:
-    """The least over μ of n·kl(m/n, s*(μ)) + m·kl(r/m, μ), with the μ and s*(μ) that attain it."""
+    """The honest arm that best explains a record: the least over μ of n·kl(m/n, s*(μ)) + m·kl(r/m, μ).
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        rewards: The sum of the rewards that followed, r.
+        curve: The desired curve s*, as in `market.curve`: its corners' values, then their rates, shaped (2, corners).
+
+    Returns:
+        That least number, which is the screen's statistic, and the μ and s*(μ) that attain it.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> [round(float(number), 2) for number in clicks.screens.likelihood_fit(1000, 900, 450, market.curve)]
+        [135.45, 0.69, 0.76]
+    """
     seen_rate, seen_value = clicks / pulls, rewards / max(clicks, 1.0)
     least, best_value, best_rate = inf, 0.0, 0.0
     home = _piece(curve, seen_value)
@@ -133,7 +187,21 @@ def likelihood_fit(pulls: float, clicks: float, rewards: float, curve: Array) ->
 
 @jittable
 def likelihood_limit(pulls: float, clicks: float, log_odds: float) -> float:
-    """By Ville's inequality, an honest arm's statistic ever exceeds this with chance at most e^-log_odds."""
+    """The most that the statistic of `likelihood_fit` may reach before the arm is removed.
+
+    Args:
+        pulls: How often the arm was shown, n; at least 1.
+        clicks: How often it was clicked, m.
+        log_odds: By Ville's inequality, an honest arm ever exceeds the limit with chance at most e^-log_odds.
+
+    Returns:
+        log_odds + ½ ln(16·n·max(m, 1)).
+
+    Example:
+        >>> from companion import clicks
+        >>> round(clicks.screens.likelihood_limit(1000, 900, log_odds=10), 2)
+        18.24
+    """
     return log_odds + log(16 * pulls * max(clicks, 1.0)) / 2
 
 
@@ -147,7 +215,7 @@ def _growth(total: float, count: float, mean: float) -> tuple[float, float]:
 @jittable
 def _steps_within(slack: float, linear: float, square: float) -> float:
     """The k at which linear·k + square·k²/2 reaches `slack`."""
-    return 2 * slack / max(linear + sqrt(linear**2 + 2 * square * slack), 1e-6)
+    return 2 * slack / max(linear + sqrt(linear**2 + 2 * square * slack), LEAST_GROWTH)
 
 
 @jittable
@@ -164,29 +232,29 @@ def likelihood_screen(
     # At the fitted value the objective is convex in the record, so the worst pulls to come are all of one kind.
     click, miss = _growth(clicks, pulls, rate), _growth(pulls - clicks, pulls, 1 - rate)
     good, bad = _growth(rewards, clicks, value), _growth(clicks - rewards, clicks, 1 - value)
-    return 1 + int(
-        0.999
-        * min(
-            _steps_within(slack, miss[0], miss[1]) if can_miss else inf,
-            _steps_within(slack, click[0] + good[0], click[1] + good[1]),
-            _steps_within(slack, click[0] + bad[0], click[1] + bad[1]),
-        )
-    )
+    all_missed = _steps_within(slack, miss[0], miss[1]) if can_miss else inf
+    all_good = _steps_within(slack, click[0] + good[0], click[1] + good[1])
+    all_bad = _steps_within(slack, click[0] + bad[0], click[1] + bad[1])
+    return 1 + int(SAFETY * min(all_missed, all_good, all_bad))
 
 
 def no_screen(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array, can_miss: bool) -> int:
     """UCB never looks."""
-    return 2**40
+    return NEVER
 
 
-def statistics(records: Any, log_odds: float, curve: Array, likelihood: bool) -> Array:
-    """A screen's statistic and its limit, for each row (pulls, clicks, rewards)."""
+def box_statistics(records: Array, log_odds: float, curve: Array) -> Array:
+    """The box test's distance and its limit, for each row (pulls, clicks, rewards)."""
     found = np.empty((2, len(records)))
-    for row in range(len(records)):
-        pulls, clicks, rewards = records[row, 0], records[row, 1], records[row, 2]
-        if likelihood:
-            found[0, row] = likelihood_fit(pulls, clicks, rewards, curve)[0]
-            found[1, row] = likelihood_limit(pulls, clicks, log_odds)
-        else:
-            found[0, row], found[1, row], _ = box_test(pulls, clicks, rewards, log_odds, curve)
+    for row, (pulls, clicks, rewards) in enumerate(records):
+        found[0, row], found[1, row], _ = box_test(pulls, clicks, rewards, log_odds, curve)
+    return found
+
+
+def likelihood_statistics(records: Array, log_odds: float, curve: Array) -> Array:
+    """The same for the likelihood test."""
+    found = np.empty((2, len(records)))
+    for row, (pulls, clicks, rewards) in enumerate(records):
+        found[0, row] = likelihood_fit(pulls, clicks, rewards, curve)[0]
+        found[1, row] = likelihood_limit(pulls, clicks, log_odds)
     return found
