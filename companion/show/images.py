@@ -7,19 +7,32 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
-from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
 from companion import require
+from companion.show.output import display
 from companion.show.style import DPI
 
 PIXELS_AN_INCH = 124  # on the page; the image has more, for sharp screens
 
 
 def picture(fig: Figure, alt: str) -> None:
-    """Display a figure in a notebook, the site or the PDF. `alt` says what it shows to those who cannot see it."""
+    """Display a figure in a notebook, the site or the PDF. A script prints `alt`: save the figure there with `savefig`.
+
+
+    Args:
+        fig: A Matplotlib figure, such as the first result of `figure`.
+        alt: A sentence that says what it shows, for those who cannot see it.
+
+    Example:
+        >>> from companion import show
+        >>> fig, ax = show.figure()
+        >>> lines = ax.plot([1, 2, 3], [1, 4, 9])
+        >>> show.picture(fig, "The squares rise ever faster.")
+        The squares rise ever faster.
+    """
     image = Camera().shoot(fig)
     publish(tag(image, alt), image, alt)
 
@@ -39,24 +52,24 @@ class Camera:
             from matplotlib import pyplot
 
             pyplot.close(fig)
-        outline = _outline(fig)
-        if outline in self._layouts:
+        key = _layout_key(fig)
+        if key in self._layouts:
             fig.set_layout_engine("none")
-            for ax, position in zip(fig.axes, self._layouts[outline], strict=True):
+            for ax, position in zip(fig.axes, self._layouts[key], strict=True):
                 ax.set_position(position)
         fig.set_dpi(DPI)
         size = FigureCanvasAgg(fig).get_width_height()
         renderer = self._renderer(*size, DPI)
         renderer.clear()
         fig.draw(renderer)
-        self._layouts[outline] = [ax.get_position(original=True) for ax in fig.axes]
+        self._layouts[key] = [ax.get_position(original=True) for ax in fig.axes]
         image = Image.frombuffer("RGBA", size, bytes(renderer.buffer_rgba())).convert("RGB")
         image = image.quantize(64, method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
         image.putpalette([255 if level > 250 else level for level in image.getpalette() or []])  # white stays white
         return image
 
 
-def _outline(fig: Figure) -> Hashable:
+def _layout_key(fig: Figure) -> Hashable:
     """What decides a figure's layout."""
     titles = [[ax.get_title(side) for side in ("left", "center", "right")] for ax in fig.axes]
     return (
@@ -87,7 +100,7 @@ def tag(image: Image.Image, alt: str) -> str:
 def publish(html: str, image: Image.Image, alt: str) -> None:
     """Display `html`, with `image` for the formats that cannot, such as LaTeX."""
     png = _encode(image, format="png", dpi=(DPI, DPI))
-    display({"text/html": html, "image/png": png, "text/plain": alt}, raw=True)
+    display({"text/html": html, "image/png": png, "text/plain": alt})
 
 
 def _encode(image: Image.Image, **options: Any) -> str:

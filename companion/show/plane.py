@@ -16,6 +16,17 @@ def plane(ax: Axes, market: Market, vectors: ArrayLike) -> None:
     """Draw each criterion as an arrow, and each user as a dot on the unit circle whose area shows its weight.
 
     A dot and the sector of tastes around it take the colour of the producer who serves them; a tied user is grey.
+
+    Args:
+        ax: The axes to draw on.
+        market: A `content.Market` in two dimensions.
+        vectors: One criterion a producer, shaped (producers, 2).
+
+    Example:
+        >>> from companion import content, show
+        >>> market = content.Market([[1, 0], [0, 1]], producers=2, horizon=10, discount=0.9, cost_exponent=4)
+        >>> fig, ax = show.figure()
+        >>> show.plane(ax, market, content.optimal_criteria(market).vectors)
     """
     require.instance("market", market, Market)
     if market.dimensions != 2:

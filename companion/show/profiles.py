@@ -18,7 +18,24 @@ from companion.show.style import COLOURS, band, figure, legend
 
 @require.takes(Game)
 def effort(game: Game, profile: Profile, *, ax: Axes | None = None, **style: Any) -> Figure:
-    """Plot expected effort by round, on `ax` or a new figure. Producers who work alike share a line."""
+    """Plot expected effort by round. Producers who work alike share a line.
+
+
+    Args:
+        game: A `content.Game`.
+        profile: An array shaped (producers, horizon, dimensions), or a `nash.MixedProfile`.
+        ax: The axes to draw on; by default those of a new figure.
+        **style: Passed to Matplotlib's `plot`, such as `color` or `label`.
+
+    Returns:
+        The figure.
+
+    Example:
+        >>> from companion import content, show
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> game = content.Game(market, content.LinHedge(0.1, exploration=0.1))
+        >>> fig = show.effort(game, game.solve().profile, color=show.GREEN)
+    """
     market = game.market
     if isinstance(profile, MixedProfile):
         mixtures = zip(profile.probabilities, profile.strategies, strict=True)
@@ -46,7 +63,26 @@ def effort(game: Game, profile: Profile, *, ax: Axes | None = None, **style: Any
 def welfare(
     game: Game, profile: Profile, *, runs: int | None = None, rng: Seed = None, ax: Axes | None = None, **style: Any
 ) -> Figure:
-    """Plot the users' welfare by round, on `ax` or a new figure, with a band where it is simulated."""
+    """Plot the users' welfare by round, with a `band` where it is simulated.
+
+
+    Args:
+        game: A `content.Game`.
+        profile: An array shaped (producers, horizon, dimensions), or a `nash.MixedProfile`.
+        runs: How many runs to simulate, where welfare is not exact.
+        rng: A seed or a Generator.
+        ax: The axes to draw on; by default those of a new figure.
+        **style: Passed to Matplotlib's `plot`, such as `color` or `label`.
+
+    Returns:
+        The figure.
+
+    Example:
+        >>> from companion import content, show
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> game = content.Game(market, content.LinHedge(0.1, exploration=0.1))
+        >>> fig = show.welfare(game, game.solve().profile)
+    """
     estimate = game.welfare(profile, runs=runs, rng=rng)
     fig, panel = _panel(ax, "welfare")
     band(panel, np.arange(1, game.market.horizon + 1), estimate, **{"marker": _marker(game)} | style)
@@ -59,7 +95,25 @@ def welfare(
 def regret(
     game: clicks.Game, profile: Profile, *, runs: int = 20, rng: Seed = None, ax: Axes | None = None, **style: Any
 ) -> Figure:
-    """Plot the click-bandit's regret so far, on `ax` or a new figure, with a band."""
+    """Plot the click-bandit's regret so far against the round, with a `band`.
+
+
+    Args:
+        game: A `clicks.Game`.
+        profile: One click rate an arm, shaped (arms,), or a `nash.MixedProfile`.
+        runs: How many runs to simulate; at least 2.
+        rng: A seed or a Generator.
+        ax: The axes to draw on; by default those of a new figure.
+        **style: Passed to Matplotlib's `plot`, such as `color` or `label`.
+
+    Returns:
+        The figure.
+
+    Example:
+        >>> from companion import clicks, show
+        >>> market = clicks.Market([0.75, 0.7], 100, clicks.Quadratic(5))
+        >>> fig = show.regret(clicks.Game(market, clicks.ValueOracle()), [1, 1], runs=5, rng=0)
+    """
     so_far = game.simulate(profile, runs=require.count("runs", runs, 2), rng=rng).regret.cumsum(axis=1)
     rounds = np.unique(np.linspace(1, game.market.horizon, 500).astype(int))
     fig, panel = _panel(ax, "regret so far")

@@ -15,15 +15,8 @@ from companion import require
 from companion.estimate import Estimate
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY, YELLOW, GREY = COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#e69f00",
-    "#666666",
-)
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#666666")
+BLUE, ORANGE, GREEN, PINK, SKY, YELLOW, GREY = COLOURS
 # In inches. At this width 10-point type is still 11 px tall on a phone, and it fits a column of a paper.
 WIDTH = 4.2
 DPI = 180
@@ -39,9 +32,21 @@ class _Figure(Figure):
 
 
 def figure(rows: int = 1, columns: int = 1, *, height: float | None = None, **options: Any) -> tuple[Figure, Any]:
-    """A styled figure and its axes, like `plt.subplots`. Stack panels in rows: columns are cramped on a phone.
+    """A styled figure and its axes, like `plt.subplots`.
 
-    `height` is in inches, and `options` such as `sharex` go to `Figure.subplots`.
+
+    Args:
+        rows: How many panels from top to bottom, at most 20.
+        columns: How many side by side, at most 20. Prefer rows, since columns are cramped on a phone.
+        height: In inches; by default it grows with the rows. The width is fixed.
+        **options: Passed to Matplotlib's `subplots`, such as `sharex`.
+
+    Returns:
+        The figure, and its axes: one object for one panel, and otherwise an array of them.
+
+    Example:
+        >>> from companion import show
+        >>> fig, (top, bottom) = show.figure(rows=2, sharex=True)
     """
     rows, columns = require.count("rows", rows, high=20), require.count("columns", columns, high=20)
     height = 1.1 + 1.7 * rows if height is None else require.number("height", height, 0, 50, ends="(]")
@@ -60,7 +65,18 @@ def figure(rows: int = 1, columns: int = 1, *, height: float | None = None, **op
 
 
 def legend(fig: Figure, columns: int = 2) -> None:
-    """One legend for all panels, under them, where it hides no data and never moves."""
+    """One legend for all panels, under them, where it hides no data and never moves.
+
+    Args:
+        fig: A figure whose lines have labels. A label that several share is listed once.
+        columns: How many entries stand side by side.
+
+    Example:
+        >>> from companion import show
+        >>> fig, ax = show.figure()
+        >>> lines = ax.plot([1, 2, 3], label="effort")
+        >>> show.legend(fig)
+    """
     entries = {label: line for ax in fig.axes for line, label in zip(*ax.get_legend_handles_labels(), strict=True)}
     fig.legend(
         entries.values(),
@@ -76,7 +92,23 @@ def legend(fig: Figure, columns: int = 2) -> None:
 
 
 def band(ax: Axes, x: ArrayLike, estimate: Estimate, **style: Any) -> Line2D:
-    """Plot an estimate's mean against `x`, shaded two standard errors to each side unless it is exact."""
+    """Plot an estimate's mean against `x`, shaded two standard errors to each side unless it is exact.
+
+    Args:
+        ax: The axes to draw on.
+        x: Positions, shaped (points,).
+        estimate: An `Estimate` shaped (points,).
+        **style: Passed to Matplotlib's `plot`, such as `color` or `label`.
+
+    Returns:
+        The line of the mean.
+
+    Example:
+        >>> from companion import show
+        >>> from companion.estimate import Estimate
+        >>> fig, ax = show.figure()
+        >>> line = show.band(ax, [1, 2], Estimate.of([[0.1, 0.4], [0.3, 0.6]]), label="welfare")
+    """
     (line,) = ax.plot(x, estimate.mean, **style)
     if not estimate.exact:
         low, high = estimate.mean - 2 * estimate.stderr, estimate.mean + 2 * estimate.stderr

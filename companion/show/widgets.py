@@ -40,6 +40,12 @@ class Slider:
         values: Numbers or words, or a mapping from the words shown to the values passed.
         label: Plain text; by default the keyword's name.
         start: The opening value (for a mapping, its key); by default the first.
+
+    Example:
+        >>> from companion import show
+        >>> slider = show.Slider({"slow": 0.1, "fast": 1.0}, "learning", start="fast")
+        >>> slider.values[slider.opening]
+        1.0
     """
 
     def __init__(self, values: Iterable[Any] | Mapping[str, Any], label: str = "", *, start: Any = None) -> None:
@@ -61,10 +67,26 @@ def _text(value: Any) -> str:
 
 
 def explore(draw: Callable[..., Figure], alt: str, /, **controls: Slider | Iterable[Any]) -> None:
-    """Display `draw(**values)` under one slider a control. Each control is a list of values or a `Slider`.
+    """Display a figure under sliders that redraw it.
 
     The environment variable COMPANION_WIDGETS picks the form: "live" (the default) is ipywidgets, "frames" draws
     every setting beforehand for a page with no kernel, and "test" drives the live form to every corner.
+
+
+    Args:
+        draw: `draw(**values)` returns a figure. It gets one keyword a control.
+        alt: A sentence that says what the figure shows, for those who cannot see it.
+        **controls: For each keyword of `draw`, a list of values or a `Slider`. As frames, they may have at most 200
+            combinations.
+
+    Example:
+        >>> from companion import learning, show
+        >>> def draw(scale):
+        ...     fig, ax = show.figure()
+        ...     ax.plot(learning.decaying_rates(20, scale))
+        ...     return fig
+        >>> show.explore(draw, "The rate falls.", scale=[0.5, 1, 2])  # doctest: +ELLIPSIS
+        VBox(...)
     """
     form = os.environ.get("COMPANION_WIDGETS", "live")
     require.one_of("COMPANION_WIDGETS", form, ("live", "frames", "test"))
