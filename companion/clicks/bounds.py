@@ -16,7 +16,20 @@ from companion.estimate import Array
 
 @require.takes(Market)
 def value_oracle_regret(market: Market) -> float:
-    """T·(U₁ − u(1, μ*)): the value oracle ignores click rates, so the arms that it shows play 1."""
+    """T·(U₁ − u(1, μ*)): the value oracle ignores click rates, so the arms that it shows play 1.
+
+    Args:
+        market: Any click-bandit market.
+
+    Returns:
+        The regret over all rounds in equilibrium under `ValueOracle`.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.value_oracle_regret(market), 1)
+        153.1
+    """
     return market.horizon * float(market.best_utility - market.utilities(1.0)[market.values.argmax()])
 
 
@@ -27,13 +40,39 @@ def _runner_up_utility(market: Market) -> float:
 
 @require.takes(Market)
 def utility_oracle_rate(market: Market) -> float:
-    """The highest rate at which the best arm still matches the most that any rival can offer."""
+    """The highest rate at which the best arm still matches the most that any rival can offer.
+
+    Args:
+        market: Any click-bandit market.
+
+    Returns:
+        A click rate: what the best arm plays in equilibrium under `UtilityOracle`.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.utility_oracle_rate(market), 3)
+        0.948
+    """
     return float(highest_rates(market, market.best_arm, np.array([_runner_up_utility(market)]))[0])
 
 
 @require.takes(Market)
 def utility_oracle_regret(market: Market) -> float:
-    """The poster's proposition: T·min(U₁ − U₂, U₁ − u(1, μ*)), where U₂ is the most that a rival can offer."""
+    """The poster's proposition: T·min(U₁ − U₂, U₁ − u(1, μ*)), where U₂ is the most that a rival can offer.
+
+    Args:
+        market: A market in which no rival can offer more than the best arm does at its desired rate.
+
+    Returns:
+        The regret over all rounds in equilibrium under `UtilityOracle`.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.utility_oracle_regret(market), 2)
+        76.13
+    """
     if (lead := market.best_utility - _runner_up_utility(market)) < -1e-9:
         require.refuse("the best arm's lead in utility, U₁ − U₂,", lead, "at least 0 for this proposition")
     return market.horizon * min(max(lead, 0.0), float(market.best_utility - market.utilities(1.0)[market.best_arm]))
@@ -41,13 +80,40 @@ def utility_oracle_regret(market: Market) -> float:
 
 @require.takes(Market)
 def steepest_slope(market: Market) -> float:
-    """H, the Lipschitz constant of the desired curve."""
+    """H, the Lipschitz constant of the desired curve.
+
+    Args:
+        market: Only its `curve` matters.
+
+    Returns:
+        The most that the desired click rate changes for each unit of value.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.steepest_slope(market), 3)
+        1.1
+    """
     return float(np.abs(np.diff(market.curve[1]) / np.diff(market.curve[0])).max())
 
 
 @require.takes(Market)
 def clicks_before_caught(market: Market, distance: ArrayLike) -> Any:
-    """1 + 8(1 + H)² ln T / d²: the most clicks that UCB-S allows an arm d off target, while its intervals cover."""
+    """1 + 8(1 + H)² ln T / d²: the most clicks that UCB-S allows an arm d off target, while its intervals cover.
+
+    Args:
+        market: It gives the horizon T and the `steepest_slope` H.
+        distance: How far the arm's rate lies from its target, in [-1, 1]: a number, or an array of any shape.
+
+    Returns:
+        A number of clicks, shaped like `distance`. It is infinite at distance 0.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> clicks.bounds.clicks_before_caught(market, [0.2, 0.4]).round()
+        array([6094., 1524.])
+    """
     distances = require.array("distance", np.ravel(distance), (None,), "(distances,)", -1, 1)
     with np.errstate(divide="ignore"):
         clicks = 1 + 8 * (1 + steepest_slope(market)) ** 2 * log(market.horizon) / distances**2
@@ -56,41 +122,130 @@ def clicks_before_caught(market: Market, distance: ArrayLike) -> Any:
 
 @require.takes(Market)
 def false_removal(market: Market) -> float:
-    """4/T³: a bound on the chance that UCB-S, as defined, ever removes a given arm on target."""
+    """4/T³: a bound on the chance that UCB-S, as defined, ever removes a given arm on target.
+
+    Args:
+        market: Only its horizon T matters.
+
+    Returns:
+        A chance, at most 1.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> print(f"{clicks.bounds.false_removal(market):.1e}")
+        4.0e-09
+    """
     return min(1.0, 4 / market.horizon**3)
 
 
 @require.takes(Market)
 def removal_pays(market: Market) -> bool:
-    """Whether every target is below 1/K, so that at long horizons a uniform fallback offers more than honesty."""
+    """Whether every target is below 1/K, so that at long horizons a uniform fallback offers more than honesty.
+
+    Args:
+        market: Its number of arms K and their targets matter.
+
+    Returns:
+        True if an equal share of the rounds at click rate 1 beats every round at the target, for every arm.
+
+    Example:
+        >>> from companion import clicks
+        >>> clicks.bounds.removal_pays(clicks.Market([0.3, 0.2], 1000, clicks.Quadratic(5)))
+        True
+    """
     return bool(market.arms * market.targets.max() < 1)
 
 
 @require.takes(Market)
 def exaggeration_scale(market: Market) -> Array:
-    """The poster's equilibrium theorem without its constant: max(√(K ln T / T), Δᵢ), one entry an arm."""
+    """The poster's equilibrium theorem without its constant: max(√(K ln T / T), Δᵢ), one entry an arm.
+
+    Args:
+        market: It gives the number of arms K, the horizon T and the gaps Δ.
+
+    Returns:
+        The order of each arm's distance from its target in equilibrium under `UCBS`, shaped (arms,).
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> clicks.bounds.exaggeration_scale(market).round(3)
+        array([0.118, 0.118])
+    """
     return np.maximum(regret_scale(market) / market.horizon, market.gaps)
 
 
 @require.takes(Market)
 def regret_scale(market: Market) -> float:
-    """The poster's bound on UCB-S's strong regret without its constant: √(KT ln T)."""
+    """The poster's bound on UCB-S's strong regret without its constant: √(KT ln T).
+
+    Args:
+        market: It gives the number of arms K and the horizon T.
+
+    Returns:
+        The order of the regret over all rounds.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.regret_scale(market), 1)
+        117.5
+    """
     return sqrt(market.arms * market.horizon * log(market.horizon))
 
 
 def fixed_rates_lower_bound(arms: int, horizon: int) -> float:
-    """√(KT)/18: with u = sμ and every rate 1, each mechanism has this much regret on some market."""
+    """√(KT)/18: with u = sμ and every rate 1, each mechanism has this much regret on some market.
+
+    Args:
+        arms: K; at least 2.
+        horizon: T; at least K.
+
+    Returns:
+        A lower bound on the regret over all rounds.
+
+    Example:
+        >>> from companion import clicks
+        >>> round(clicks.bounds.fixed_rates_lower_bound(arms=4, horizon=10_000), 2)
+        11.11
+    """
     arms = require.count("arms", arms, 2)
     return sqrt(arms * require.count("horizon", horizon, arms)) / 18
 
 
 def two_arm_lower_bound(horizon: int) -> float:
-    """√T/13: with u = sμ and two strategic arms, each mechanism has this much weak regret on some market."""
+    """√T/13: with u = sμ and two strategic arms, each mechanism has this much weak regret on some market.
+
+    Args:
+        horizon: T; at least 4.
+
+    Returns:
+        A lower bound on the regret over all rounds.
+
+    Example:
+        >>> from companion import clicks
+        >>> round(clicks.bounds.two_arm_lower_bound(10_000), 2)
+        7.69
+    """
     return sqrt(require.count("horizon", horizon, 4)) / 13
 
 
 def two_arm_bayes_regret(gap: float, horizon: int) -> float:
-    """The least mean regret when two arms at rate 1 have values ½ ± gap/2 in random order."""
+    """The least mean regret when two arms at rate 1 have values ½ ± gap/2 in random order.
+
+    Args:
+        gap: The better value less the worse, in [0, 1].
+        horizon: The number of rounds, at most ten million.
+
+    Returns:
+        The regret over all rounds, averaged over the two orders.
+
+    Example:
+        >>> from companion import clicks
+        >>> round(clicks.bounds.two_arm_bayes_regret(gap=0.01, horizon=10_000), 2)
+        25.8
+    """
     gap, seen = require.number("gap", gap, 0, 1), np.arange(1, require.count("horizon", horizon, high=10**7))
     right = (1 + gap) / 2
     misled = (bdtr(seen // 2, seen, right) + bdtr((seen - 1) // 2, seen, right)) / 2  # a tied vote counts half
@@ -98,7 +253,20 @@ def two_arm_bayes_regret(gap: float, horizon: int) -> float:
 
 
 def claim_pulls(arms: int, horizon: int) -> int:
-    """N = ⌈4 ln(KT)⌉: the pulls with which the claiming mechanism opens. It needs K ≥ 3 and T ≥ 8KN."""
+    """N = ⌈4 ln(KT)⌉: the pulls with which the claiming mechanism opens. It needs K ≥ 3 and T ≥ 8KN.
+
+    Args:
+        arms: K.
+        horizon: T.
+
+    Returns:
+        N, a number of pulls.
+
+    Example:
+        >>> from companion import clicks
+        >>> clicks.bounds.claim_pulls(arms=3, horizon=10_000)
+        42
+    """
     arms = require.count("arms", arms, 3)
     pulls = ceil(4 * log(arms * require.count("horizon", horizon)))
     require.count("horizon", horizon, 8 * arms * pulls)
@@ -106,5 +274,18 @@ def claim_pulls(arms: int, horizon: int) -> int:
 
 
 def claim_regret(arms: int, horizon: int) -> int:
-    """4N(K − 1) + 1: with u = sμ, a bound on the claiming mechanism's weak regret on every market."""
+    """4N(K − 1) + 1: with u = sμ, a bound on the claiming mechanism's weak regret on every market.
+
+    Args:
+        arms: K; at least 3.
+        horizon: T; at least 8KN, where N is `claim_pulls`.
+
+    Returns:
+        A bound on the regret over all rounds.
+
+    Example:
+        >>> from companion import clicks
+        >>> clicks.bounds.claim_regret(arms=3, horizon=10_000)
+        337
+    """
     return 4 * claim_pulls(arms, horizon) * (arms - 1) + 1

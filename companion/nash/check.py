@@ -34,6 +34,13 @@ class Check:
         confidence: The level of a statistical bound, else None.
         margin: With statistical evidence, how far the true gain of `deviation` may lie from `gain` at that level.
         tried: How many strategies were evaluated, over all players. A search is only as good as this is large.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> check = clicks.Game(market, clicks.ValueOracle()).check([0.9, 0.8])
+        >>> check.holds, check.evidence, check.player, round(check.gain)
+        (False, 'proof', 0, 100)
     """
 
     gain: float
@@ -86,7 +93,21 @@ AnyCheck = TypeVar("AnyCheck", bound=Check)
 
 
 def combined(checks: Iterable[AnyCheck]) -> AnyCheck:
-    """One check from several, each with its own tolerance. It holds only if all do, and reports the worst."""
+    """One check from several, each with its own tolerance. It holds only if all do, and reports the worst.
+
+    Args:
+        checks: At least one `Check`, such as one a player.
+
+    Returns:
+        The worst of them, with the largest bound, the weakest evidence and the total of the strategies tried.
+
+    Example:
+        >>> from companion import nash
+        >>> proved = nash.Check(gain=0, player=0, deviation=0.5, bound=0, evidence="proof", tolerance=0.01)
+        >>> beaten = nash.Check(gain=0.2, player=1, deviation=0.7, bound=0.3, evidence="bracket", tolerance=0.01)
+        >>> nash.combined([proved, beaten])
+        Check(fails by bracket: player 1 gains 0.2, bound 0.3; tolerance 0.01)
+    """
     checks = list(checks)
     leader = max(checks, key=lambda check: (not check.holds and not check.undecided, not check.holds, check.gain))
     return replace(
@@ -107,6 +128,13 @@ class Equilibrium:
         check: The `Check` that it passed.
         replicates: Other profiles that the solver's random numbers might as well have led to. They scatter about
             `profile` as it does about the true equilibrium. The click-bandit's solver gives them.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> found = clicks.Game(market, clicks.UtilityOracle()).solve()
+        >>> found.profile.round(3), found.check.holds
+        (array([0.948, 0.77 ]), True)
     """
 
     profile: Any
@@ -129,7 +157,23 @@ class Equilibrium:
 
 
 class NoEquilibriumFound(RuntimeError):
-    """No candidate passed its check. `candidate` came closest, and `check` says how it fails."""
+    """No candidate passed its check. An equilibrium may still exist.
+
+    Attributes:
+        candidate: The profile that came closest. `solve(start=candidate)` goes on from there.
+        check: The `Check` that says how it fails.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import clicks, nash
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> game = clicks.Game(market, clicks.ValueOracle())
+        >>> try:
+        ...     nash.first_equilibrium(np.array([[0.5, 0.8], [0.9, 0.8]]), game.check)
+        ... except nash.NoEquilibriumFound as failure:
+        ...     print(failure.candidate, round(failure.check.gain))
+        [0.9 0.8] 100
+    """
 
     def __init__(self, candidate: Profile, check: Check) -> None:
         super().__init__(candidate, check)
@@ -142,7 +186,27 @@ class NoEquilibriumFound(RuntimeError):
 
 
 def first_equilibrium(candidates: Iterable[Profile], check: Callable[[Profile], Check]) -> Equilibrium:
-    """The first candidate whose check holds; later ones are never computed."""
+    """The first candidate whose check holds; later ones are never computed.
+
+
+    Args:
+        candidates: At least one profile, the likeliest first. A generator will do.
+        check: `check(profile)` returns a `Check`, as a game's own `check` does.
+
+    Returns:
+        An `Equilibrium`: that candidate and its check.
+
+    Raises:
+        NoEquilibriumFound: If none holds.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import clicks, nash
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> game = clicks.Game(market, clicks.ValueOracle())
+        >>> nash.first_equilibrium(np.array([[0.9, 0.8], [1.0, 0.8]]), game.check).profile
+        array([1. , 0.8])
+    """
     failures = []
     for candidate in candidates:
         outcome = check(candidate)

@@ -18,9 +18,21 @@ MOST_COMBINATIONS = 1_000_000
 class MixedProfile:
     """Each player draws one of finitely many strategies, independently and once, before play starts.
 
+
     Args:
-        strategies: For each player, their strategies stacked along the first axis.
-        probabilities: For each player, the chance of each strategy. Those with chance 0 are dropped.
+        strategies: For each player, their strategies stacked along the first axis: shaped (strategies, ...).
+        probabilities: For each player, the chance of each strategy, shaped (strategies,) and summing to 1. Strategies
+            with chance 0 are dropped.
+
+    Example:
+        >>> from companion import nash
+        >>> mixed = nash.MixedProfile([[0.0, 1.0], [0.5]], [[0.25, 0.75], [1]])
+        >>> mixed.mean
+        array([0.75, 0.5 ])
+        >>> [(float(chance), profile.tolist()) for chance, profile in mixed.outcomes()]
+        [(0.25, [0.0, 0.5]), (0.75, [1.0, 0.5])]
+        >>> mixed.replacing(0, 0.2).mean
+        array([0.2, 0.5])
     """
 
     def __init__(self, strategies: Sequence[ArrayLike], probabilities: Sequence[ArrayLike]) -> None:
@@ -41,21 +53,56 @@ class MixedProfile:
 
     @classmethod
     def certain(cls, profile: Array) -> MixedProfile:
-        """A pure profile, seen as a mixed one."""
+        """A pure profile, seen as a mixed one.
+
+        Args:
+            profile: An array with one row a player.
+
+        Returns:
+            A `MixedProfile` in which each player has one strategy.
+
+        Example:
+            >>> import numpy as np
+            >>> from companion import nash
+            >>> nash.MixedProfile.certain(np.array([0.9, 0.8]))
+            MixedProfile(over 1 × 1 strategies)
+        """
         return cls([strategy[None] for strategy in profile], [[1.0]] * len(profile))
 
     @classmethod
     def of(cls, profile: Array | MixedProfile) -> MixedProfile:
-        """Either kind of profile, as a mixed one."""
+        """Either kind of profile, as a mixed one.
+
+        Args:
+            profile: An array with one row a player, or a `MixedProfile`.
+
+        Returns:
+            A `MixedProfile`: the same object, if it was one.
+
+        Example:
+            >>> import numpy as np
+            >>> from companion import nash
+            >>> nash.MixedProfile.of(np.array([0.9, 0.8])).probabilities
+            [array([1.]), array([1.])]
+        """
         return profile if isinstance(profile, MixedProfile) else cls.certain(profile)
 
     @property
     def mean(self) -> Array:
-        """Each player's expected strategy."""
+        """Each player's expected strategy, shaped like a pure profile."""
         return np.array([np.tensordot(p, s, axes=1) for p, s in zip(self.probabilities, self.strategies, strict=True)])
 
     def merged(self) -> MixedProfile:
-        """The same profile with each strategy listed once, so that a mixture of copies is seen to be pure."""
+        """The same profile with each strategy listed once, so that a mixture of copies is seen to be pure.
+
+        Returns:
+            A `MixedProfile` in which the chances of equal strategies are added up.
+
+        Example:
+            >>> from companion import nash
+            >>> nash.MixedProfile([[0.5, 0.5], [0.0, 1.0]], [[0.5, 0.5], [0.5, 0.5]]).merged()
+            MixedProfile(over 1 × 2 strategies)
+        """
         if all(len(chances) == 1 for chances in self.probabilities):
             return self
         strategies, probabilities = [], []
@@ -66,13 +113,25 @@ class MixedProfile:
         return MixedProfile(strategies, probabilities)
 
     def replacing(self, player: int, strategy: Array) -> MixedProfile:
-        """The profile in which `player` plays `strategy` for sure."""
+        """The profile in which `player` plays `strategy` for sure.
+
+        Args:
+            player: Who changes, counted from 0.
+            strategy: Their new strategy, shaped like a row of a pure profile.
+
+        Returns:
+            A new `MixedProfile`. The other players keep their mixtures.
+        """
         strategies, probabilities = list(self.strategies), list(self.probabilities)
         strategies[player], probabilities[player] = np.asarray(strategy)[None], np.ones(1)
         return MixedProfile(strategies, probabilities)
 
     def outcomes(self) -> Iterator[tuple[float, Array]]:
-        """Every pure profile that can be drawn, with its chance."""
+        """Every pure profile that can be drawn, with its chance.
+
+        Yields:
+            Pairs of a chance and an array with one row a player. There may be at most a million.
+        """
         combinations = prod(map(len, self.probabilities))
         if combinations > MOST_COMBINATIONS:
             require.refuse("the number of pure profiles in a mixture", combinations, f"at most {MOST_COMBINATIONS:,}")

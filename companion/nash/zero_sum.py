@@ -17,7 +17,19 @@ ROUNDING = 1e-14  # of the value itself
 
 
 class Minimax(NamedTuple):
-    """An equilibrium of a zero-sum game: both players' chances, and what the row player expects to win."""
+    """An equilibrium of a zero-sum game, as `solve_zero_sum` returns it.
+
+    Attributes:
+        rows: The row player's chances, shaped (rows,).
+        columns: The column player's chances, shaped (columns,).
+        value: What the row player expects to win.
+
+    Example:
+        >>> from companion import nash
+        >>> rows, columns, value = nash.solve_zero_sum([[3, -1], [-2, 1]])
+        >>> columns.round(3), round(value, 3)
+        (array([0.286, 0.714]), 0.143)
+    """
 
     rows: Array
     columns: Array
@@ -27,17 +39,19 @@ class Minimax(NamedTuple):
 def solve_zero_sum(payoffs: ArrayLike) -> Minimax:
     """Solve the game in which the column player pays the row player `payoffs[row, column]`.
 
+
     Args:
         payoffs: Finite numbers, shaped (rows, columns).
 
     Returns:
-        Both players' chances and the value, once it is verified that neither player gains by deviating.
+        A `Minimax` with both players' chances and the value, once it is verified that neither gains by deviating.
 
     Raises:
         RuntimeError: If the entries differ so much in size that no answer passes that test.
 
     Example:
-        >>> solve_zero_sum([[3, -1], [-2, 1]]).rows.round(3)
+        >>> from companion import nash
+        >>> nash.solve_zero_sum([[3, -1], [-2, 1]]).rows.round(3)
         array([0.429, 0.571])
     """
     matrix = require.array("payoffs", payoffs, (None, None), "(rows, columns)", low=-np.inf)
@@ -110,11 +124,26 @@ def double_oracle(
     """Mixtures for a symmetric zero-sum game: solve it on a few strategies, add a best response, and repeat.
 
     Args:
-        start: The first strategy.
+        start: The first strategy: an array of any shape.
         gains: `gains(strategy, others)` is what each of `others` wins against `strategy`.
         respond: `respond(strategies, chances, precision)` is a best response to a mixture, within `precision`.
         targets: Falling numbers. A mixture is yielded when no response wins more than the next of them.
         steps: How many responses may be added in all. The last mixture is yielded whatever it concedes.
+
+    Yields:
+        For each target, the strategies in use, stacked along the first axis, and their chances.
+
+    Example:
+        >>> import numpy as np
+        >>> from companion import nash
+        >>> wins = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])  # rock, paper, scissors
+        >>> def gains(strategy, others):
+        ...     return wins[others, strategy]
+        >>> def respond(strategies, chances, precision):
+        ...     return (wins[:, strategies] @ chances).argmax()
+        >>> strategies, chances = next(nash.double_oracle(np.array(0), gains, respond, targets=[1e-6], steps=20))
+        >>> sorted(strategies.tolist()), chances.round(3).tolist()
+        ([0, 1, 2], [0.333, 0.333, 0.333])
     """
     payoffs: Array = np.zeros((1, 1))
     strategies, chances = start[None], np.ones(1)

@@ -16,13 +16,40 @@ __all__ = ["break_even_threshold", "extra_effort_ratio", "sufficient_horizon", "
 
 @require.takes(Market)
 def break_even_threshold(market: Market) -> float:
-    """Theorems 4 and 5: the effort that costs exactly what an equal share of the next round is worth."""
+    """Theorems 4 and 5: the effort that costs exactly what an equal share of the next round is worth.
+
+    Args:
+        market: Its discount β, its number of producers P and its cost matter.
+
+    Returns:
+        The effort whose cost is β / P.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> round(content.bounds.break_even_threshold(market), 3)
+        0.671
+    """
     return (market.discount / market.producers) ** (1 / market.cost_exponent)
 
 
 @require.takes(Game)
 def extra_effort_ratio(game: Game) -> float:
-    """The most that effort above the threshold can earn, over the least it costs. Below 1, Lemma 17 holds."""
+    """The most that effort above the threshold can earn, over the least it costs. Below 1, Lemma 17 holds.
+
+    Args:
+        game: A game under `PunishHedge` or `PunishLinDirectionHedge`.
+
+    Returns:
+        The ratio, in the round in which it is largest.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> game = content.Game(market, content.PunishHedge(0.5, learning_rate=0.1, exploration=0.1))
+        >>> round(content.bounds.extra_effort_ratio(game), 3)
+        0.038
+    """
     algorithm, market = game.algorithm, game.market
     require.built_in("the game's algorithm", algorithm, [PunishHedge, PunishLinDirectionHedge])
     assert isinstance(algorithm, PunishLinDirectionHedge)
@@ -37,6 +64,22 @@ def sufficient_horizon(
 
     The learning rate is `scale / √T`, and the direction by default the mean user's. The market's own horizon
     plays no part.
+
+    Args:
+        market: The audience, the discount and the cost.
+        threshold: The least effort that escapes punishment.
+        exploration: The chance of a uniform recommendation, in [0, 1].
+        scale: The learning rate times √T; at least 0.
+        direction: The direction that posts must take, shaped (dimensions,).
+
+    Returns:
+        A number of rounds. It is 1 if every horizon will do.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> content.bounds.sufficient_horizon(market, threshold=0.2, exploration=0.1)
+        18
     """
     line = market.mean_direction if direction is None else direction
     algorithm = PunishLinDirectionHedge(threshold, line, require.number("scale", scale, 0), exploration)
