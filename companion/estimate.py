@@ -14,7 +14,19 @@ Seed = int | np.random.SeedSequence | np.random.Generator | None
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Estimate:
-    """A number or an array, with one standard error an entry. The error is 0 where the value is exact."""
+    """A number or an array, with one standard error an entry. It can be indexed and formatted like its mean.
+
+    Attributes:
+        mean: The value: a number, or an array of any shape.
+        stderr: Its standard error, of the same shape. It is 0 where the value is exact.
+        simulated: Whether it came from sampling. Runs that all agree have no spread, yet may have missed a rare event.
+
+    Example:
+        >>> from companion.estimate import Estimate
+        >>> estimate = Estimate.of([[1, 10], [2, 10], [3, 10]])
+        >>> f"{estimate[0]:.2f}", estimate.exact
+        ('2.00 ± 0.58', False)
+    """
 
     mean: Any
     stderr: Any
@@ -22,19 +34,54 @@ class Estimate:
 
     @classmethod
     def exactly(cls, value: ArrayLike) -> Estimate:
-        """A value that involved no sampling."""
+        """A value that involved no sampling.
+
+        Args:
+            value: A number, or an array of any shape.
+
+        Returns:
+            An `Estimate` with that mean and no error.
+
+        Example:
+            >>> from companion.estimate import Estimate
+            >>> Estimate.exactly([1, 2])
+            Estimate([1, 2], exact)
+        """
         mean = np.asarray(value, dtype=float)
         return cls(mean[()], np.zeros_like(mean)[()])
 
     @classmethod
     def of(cls, samples: ArrayLike) -> Estimate:
-        """The mean of independent samples, which run along the first axis."""
+        """The mean of independent samples.
+
+
+        Args:
+            samples: Shaped (samples, ...). One sample alone has an infinite error.
+
+        Returns:
+            An `Estimate` shaped like one sample.
+        """
         values = np.asarray(samples, dtype=float)
         return cls.of_moments(values.mean(axis=0), values.var(axis=0), len(values))
 
     @classmethod
     def of_moments(cls, mean: ArrayLike, variance: ArrayLike, count: int) -> Estimate:
-        """The same from the samples' mean and mean squared deviation. One sample has an infinite error."""
+        """The mean of independent samples that were summed up and not kept.
+
+
+        Args:
+            mean: Their mean: a number or an array.
+            variance: Their mean squared deviation, of the same shape.
+            count: How many there were. One sample alone has an infinite error.
+
+        Returns:
+            An `Estimate` shaped like `mean`.
+
+        Example:
+            >>> from companion.estimate import Estimate
+            >>> Estimate.of_moments(mean=0.5, variance=0.25, count=101)
+            Estimate(0.5 ± 0.05)
+        """
         spread = np.maximum(variance, 0.0)
         stderr = np.sqrt(spread / (count - 1)) if count > 1 else np.full_like(spread, np.inf)
         centre = np.asarray(mean, dtype=float)

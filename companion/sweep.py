@@ -54,6 +54,7 @@ def sweep(
         A pandas table. Ctrl-C ends the sweep and still returns it, with an `error` in each unfinished row.
 
     Example:
+        >>> from companion import sweep
         >>> sweep(lambda a, b: a * b, {"a": [1, 2], "b": [10]})["value"].tolist()
         [10, 20]
     """
@@ -67,12 +68,12 @@ def sweep(
     points = _points(grid, MOST_POINTS // repeats)
     labels: list[Row] = [{"repeat": repeat} if repeats > 1 else {} for _ in points for repeat in range(repeats)]
     points = [point for point in points for _ in range(repeats)]
-    names = {name: None for point in points for name in point}
+    names = {name for point in points for name in point}
     if "rng" in inspect.signature(function).parameters and "rng" not in names:
         # Fifteen digits survive a float or a spreadsheet.
         for label, seed in zip(labels, np.random.default_rng(rng).integers(10**15, size=len(labels)), strict=True):
             label["seed"] = int(seed)
-    if taken := names.keys() & {"error", *labels[0]}:
+    if taken := names & {"error", *labels[0]}:
         raise ValueError(f"grid must not name a parameter {min(taken)!r}, which is a column that the sweep adds")
 
     outcomes = {} if resume is None else _resumed(resume, points, labels)
@@ -147,22 +148,22 @@ def _run(
     function: Callable[..., Any], points: list[Row], labels: list[Row], indices: list[int], workers: int | None
 ) -> Iterator[tuple[int, Row]]:
     """Each point's position and outcome, in the order in which they finish."""
-    pending = dict.fromkeys(indices)
-    alone = False
+    pending = dict.fromkeys(indices)  # a set that keeps its order
+    one_at_a_time = False
     while pending:
-        batch = list(itertools.islice(pending, 1 if alone else None))
+        batch = list(itertools.islice(pending, 1 if one_at_a_time else None))
         calls = (partial(_evaluate, function, index, points[index], labels[index]) for index in batch)
         try:
             for index, outcome in _finished(calls, workers):
                 del pending[index]
                 yield index, outcome
-            alone = False
+            one_at_a_time = False
         except Exception as error:
             # A worker that dies takes its neighbours' points with it, so a point is blamed only if it fails alone.
-            if alone:
+            if one_at_a_time:
                 del pending[batch[0]]
                 yield batch[0], _failure(error)
-            alone = not alone
+            one_at_a_time = not one_at_a_time
 
 
 def _finished(calls: Iterable[Callable[[], Any]], workers: int | None) -> Iterator[Any]:

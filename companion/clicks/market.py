@@ -32,6 +32,14 @@ class Market:
 
     Attributes:
         curve: The desired rate as the screens know it, piecewise linear: the corners' values, then their rates.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> market.targets.round(3)
+        array([0.825, 0.77 ])
+        >>> market.best_arm, round(market.best_utility, 3)
+        (0, 0.591)
     """
 
     values: Array
@@ -88,20 +96,48 @@ class Market:
 
     @property
     def gaps(self) -> Array:
-        """Δ: how far each value lies below the best."""
+        """Δ: how far each value lies below the best, shaped (arms,)."""
         return self.values.max() - self.values
 
     @property
     def targets(self) -> Array:
-        """Each arm's desired click rate: the honest profile."""
+        """Each arm's desired click rate, shaped (arms,). This is the honest profile."""
         return self.desired_rate(self.values)
 
     def desired_rate(self, value: ArrayLike) -> Array:
-        """s*(μ), read from `curve`."""
+        """s*(μ), the click rate that the platform desires of an arm with this value. It is read from `curve`.
+
+
+        Args:
+            value: A mean reward in [0, 1], or an array of them.
+
+        Returns:
+            Click rates, shaped like `value`.
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> market.desired_rate([0.5, 1]).round(3)
+            array([0.55, 1.  ])
+        """
         return np.interp(np.asarray(value, dtype=float), self.curve[0], self.curve[1])
 
     def utilities(self, rates: ArrayLike) -> Array:
-        """u(sᵢ, μᵢ) for each arm; arms run along the last axis."""
+        """u(sᵢ, μᵢ): what the platform gains from showing each arm.
+
+
+        Args:
+            rates: Click rates, shaped (..., arms), or one rate for every arm.
+
+        Returns:
+            Utilities, shaped (..., arms).
+
+        Example:
+            >>> from companion import clicks
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+            >>> market.utilities([0.75, 1]).round(4)
+            array([0.5625, 0.25  ])
+        """
         return evaluate(self.utility, rates, self.values)
 
     @cached_property
@@ -120,7 +156,26 @@ class Market:
         return float(self._desired_utilities.max())
 
     def draw_rewards(self, arm: int, size: int, rng: np.random.Generator) -> Array:
-        """`size` rewards of an arm from the market's own sampler."""
+        """Rewards of an arm from the market's own sampler. It needs a market that was given `rewards`.
+
+
+        Args:
+            arm: Which arm, counted from 0.
+            size: How many rewards.
+            rng: A Generator.
+
+        Returns:
+            Rewards in [0, 1], shaped (size,).
+
+        Example:
+            >>> import numpy as np
+            >>> from companion import clicks
+            >>> def steady(value, size, rng):
+            ...     return np.full(size, value)
+            >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5), rewards=steady)
+            >>> market.draw_rewards(1, 3, np.random.default_rng(0))
+            array([0.7, 0.7, 0.7])
+        """
         assert self.rewards is not None
         drawn = self.rewards(float(self.values[arm]), size, rng)
         return require.array("rewards(value, size, rng)", drawn, (size,), "(size,)", 0, 1)

@@ -27,9 +27,17 @@ class Embedding:
     """Users and items over the same topics, the most popular topic first.
 
     Attributes:
-        users: One unit row a user, indexed by id and ready for `content.Market`.
-        items: One row an item. A column is a topic, and has unit length.
+        users: A table shaped (users, topics) and indexed by id. Rows have unit length, ready for `content.Market`.
+        items: A table shaped (items, topics) and indexed by id. Columns have unit length.
         explained: The share of the sum of squared ratings that the topics reproduce, every user counting equally.
+
+    Example:
+        >>> import pandas as pd
+        >>> from companion import content, data
+        >>> ratings = pd.DataFrame({"user": ["Ann", "Bo", "Cy"], "item": ["jazz", "jazz", "folk"], "rating": [5, 4, 3]})
+        >>> embedding = data.embed(ratings, dimensions=2)
+        >>> content.Market(embedding.users, producers=2, horizon=10, discount=0.9, cost_exponent=4).shape
+        (2, 10, 2)
     """
 
     users: pd.DataFrame
@@ -45,6 +53,24 @@ def embed(ratings: pd.DataFrame, dimensions: int = 8, rng: Seed = 0) -> Embeddin
     """Write each user's ratings as a non-negative mix of `dimensions` topics. An unrated item counts as 0.
 
     Users whom no topic describes, such as those who gave only zeros, are left out with a `RatingsWarning`.
+
+    Args:
+        ratings: A table with the columns `user`, `item` and `rating`, as from `read_ratings`. No rating is negative,
+            and no user rates an item twice.
+        dimensions: How many topics: at most 256, and no more than there are users or items.
+        rng: A seed or a Generator, for the fit's starting point.
+
+    Returns:
+        An `Embedding`.
+
+    Example:
+        >>> import pandas as pd
+        >>> from companion import data
+        >>> ratings = pd.DataFrame({"user": ["Ann", "Bo", "Cy"], "item": ["jazz", "jazz", "folk"], "rating": [5, 4, 3]})
+        >>> data.embed(ratings, dimensions=2).users.to_numpy().round(2)
+        array([[1., 0.],
+               [1., 0.],
+               [0., 1.]])
     """
     import pandas as pd
 

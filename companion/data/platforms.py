@@ -28,13 +28,25 @@ BASES = {
 def compare_platforms(
     criteria: content.Criteria, *, margin: float = 0.01, learning_rate: float | None = None, rng: Seed = 0
 ) -> pd.DataFrame:
-    """For each platform in `criteria.market`: `welfare` averaged over rounds 1 to T - 1, its `stderr` and `basis`.
+    """Welfare under each of the book's platforms in one market, averaged over rounds 1 to T - 1.
+
 
     Args:
-        criteria: From `content.optimal_criteria`.
+        criteria: From `content.optimal_criteria`. Their `market` is the one compared, and needs two rounds or more.
         margin: The ε by which both punishments ask for less than producers can afford.
         learning_rate: By default 1/√T. Exploration is 0.1.
-        rng: Seeds the simulations of LinEXP3.
+        rng: A seed or a Generator, for the simulations of LinEXP3.
+
+    Returns:
+        A pandas table with one row a platform. Its columns are `welfare`, its `stderr`, and the `basis` that the number
+        rests on. The welfare is NaN where no equilibrium was found.
+
+    Example:
+        >>> from companion import content, data
+        >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+        >>> table = data.compare_platforms(content.optimal_criteria(market))
+        >>> table.loc[["LinHedge", "PunishUserUtility", "Ceiling"], "welfare"].round(2).tolist()
+        [0.08, 0.94, 0.95]
     """
     import pandas as pd
 

@@ -26,7 +26,17 @@ LONGEST_SEPARATOR = 4  # bytes; DuckDB's limit
 
 
 class RatingsWarning(UserWarning):
-    """Something was left out or had to be guessed."""
+    """Something was left out or had to be guessed. Python's `warnings` can silence it, or make it an error.
+
+    Example:
+        >>> import warnings
+        >>> from pathlib import Path
+        >>> from companion import data
+        >>> size = Path("stars.csv").write_text("user,item,rating\\nAnn,tea,5\\nBo,jam,\\n")
+        >>> with warnings.catch_warnings(action="ignore", category=data.RatingsWarning):
+        ...     len(data.read_ratings("stars.csv"))
+        1
+    """
 
 
 def read_ratings(
@@ -59,9 +69,12 @@ def read_ratings(
         A table with the columns `user`, `item` (both text, as typed) and `rating`. Its `attrs["columns"]` says which
         of the file's columns were used.
 
-    Example::
-
-        ratings = read_ratings("orders.csv", user="buyer", item="sku", rating=False)
+    Example:
+        >>> from pathlib import Path
+        >>> from companion import data
+        >>> size = Path("orders.csv").write_text("buyer,sku\\nAnn,tea\\nAnn,tea\\nBo,jam\\n")
+        >>> data.read_ratings("orders.csv", user="buyer", item="sku", rating=False).to_numpy().tolist()
+        [['Ann', 'tea', 2.0], ['Bo', 'jam', 1.0]]
     """
     if decimal is not None:
         require.one_of("decimal", decimal, list(NUMBERS))

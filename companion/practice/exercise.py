@@ -19,6 +19,12 @@ class Verdict:
     Attributes:
         status: "right", "not attempted" or "wrong".
         reason: What is missing, or what was expected and what came.
+
+    Example:
+        >>> from companion import practice
+        >>> verdict = practice.Exercise("x = 4", ["double"], "assert double() == 2 * x").check({})
+        >>> bool(verdict), verdict.status
+        (False, 'not attempted')
     """
 
     status: Literal["right", "not attempted", "wrong"]
@@ -35,15 +41,17 @@ class Verdict:
 class Exercise:
     """A coding exercise without its solution. Each of the book's notebooks makes its own, in folded cells.
 
+
     Args:
         setup: The code that gives the exercise its numbers and imports.
         answers: The names that the reader must define.
         checks: Code that raises an error unless the answers are right. It sees the set-up's names and the answers.
 
-    Example::
-
-        doubling = Exercise("x = 4", ["double"], "assert double() == 2 * x")
-        doubling.check({"double": lambda: 8})  # Right. Every check passes.
+    Example:
+        >>> from companion import practice
+        >>> doubling = practice.Exercise("x = 4", ["double"], "assert double() == 2 * x")
+        >>> doubling.check({"double": lambda: 8})
+        Right. Every check passes.
     """
 
     setup: str
@@ -51,25 +59,32 @@ class Exercise:
     checks: str = field(repr=False)
 
     def check(self, names: Names) -> Verdict:
-        """Check the answers among `names`, which in a notebook are `globals()`, and return the `Verdict`.
+        """Check a reader's answers.
 
         While the checks run, the answers see the set-up's own values, even if another cell has since reused a name.
-        Afterwards `names` is as it was. An error in an answer is reported, not raised.
+        An error in an answer is reported, not raised.
+
+
+        Args:
+            names: The reader's variables, which in a notebook are `globals()`. Afterwards they are as they were.
+
+        Returns:
+            A `Verdict`.
         """
         if missing := [name for name in self.answers if name not in names]:
             return Verdict("not attempted", f"Run a cell that defines {' and '.join(missing)}, then check again.")
         watch = Watch(self.checks, {name: names[name] for name in self.answers})
         # The set-up runs twice, so that an answer that alters one of its arrays cannot alter what is expected.
-        for_checks, for_answers = self._given(), self._given()
+        for_checks, for_answers = self._run_setup(), self._run_setup()
         note = _changed_numbers(for_checks, names)
         try:
-            with _lent(for_answers, names):
+            with _temporarily(for_answers, names):
                 watch.run(for_checks)
         except (Exception, SystemExit) as error:
             return _explain(error, watch, names, note)
         return Verdict("right", "Every check passes.")
 
-    def _given(self) -> Names:
+    def _run_setup(self) -> Names:
         """What a fresh run of the set-up defines."""
         names: Names = {}
         exec(compile(self.setup, "<set-up>", "exec"), names)
@@ -77,7 +92,7 @@ class Exercise:
 
 
 @contextmanager
-def _lent(values: Names, names: Names) -> Iterator[None]:
+def _temporarily(values: Names, names: Names) -> Iterator[None]:
     """Put `values` among `names` for a while."""
     displaced = {name: names[name] for name in values if name in names}
     names.update(values)

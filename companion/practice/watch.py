@@ -75,15 +75,15 @@ class Watch:
         statements = (node for node in ast.walk(ast.parse(self.checks)) if isinstance(node, ast.stmt))
         failed = [node for node in statements if node.lineno <= line <= (node.end_lineno or line)][-1]
 
-        came = {
+        seen = {
             f"{name}({', '.join(map(_argument, arguments))})": result
             for name, (arguments, result) in self.last_calls.items()
         }
-        came |= self.values[failed.lineno]
+        seen |= self.values[failed.lineno]
         in_scope = frame.f_globals | dict(frame.f_locals)
         mentioned = (node.id for node in ast.walk(failed) if isinstance(node, ast.Name))
-        came |= {name: in_scope[name] for name in mentioned if isinstance(in_scope.get(name), Real)}
-        facts = [f"{expression} = {shown(value)}" for expression, value in came.items()]
+        seen |= {name: in_scope[name] for name in mentioned if isinstance(in_scope.get(name), Real)}
+        facts = [f"{expression} = {shown(value)}" for expression, value in seen.items()]
         if not isinstance(error, AssertionError):
             facts.append(f"{type(error).__name__}: {error}")
         elif message := str(error).strip():

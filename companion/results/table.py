@@ -25,7 +25,22 @@ STANDARD_ERRORS = 5  # how far a fresh measurement may lie from a saved one
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """One solve. Where `check["holds"]` is false, the profile is the closest candidate and no equilibrium."""
+    """One solve in a saved `Table`.
+
+    Attributes:
+        parameters: What sets this row's game apart, by name.
+        seed: The seed of its solve.
+        profile: An array with one row a player, or a `nash.MixedProfile`.
+        check: The "holds", "evidence", "gain", "bound" and "tolerance" of its check. Where "holds" is false, the
+            profile is the closest candidate and no equilibrium.
+        measures: What was measured at the profile: an `Estimate` for each name.
+
+    Example:
+        >>> from companion import results
+        >>> row = results.load("clicks_arms").rows[0]
+        >>> row.parameters["arms"], row.profile.shape
+        (2, (2,))
+    """
 
     parameters: dict[str, Any]
     seed: int
@@ -36,7 +51,21 @@ class Row:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Saved rows, and the recipe that builds each row's game."""
+    """Saved solves of one family of games, as `load` returns them. A loop over it gives the rows.
+
+    Attributes:
+        name: The table's name, which is also that of its recipe in `companion/results/tables`.
+        rows: One `Row` a solve.
+
+    Example:
+        >>> from companion import results
+        >>> table = results.load("mixed_welfare")
+        >>> row = table.rows[0]
+        >>> table.game(row).market.producers
+        2
+        >>> table.recheck(row).holds
+        True
+    """
 
     name: str
     rows: list[Row]
@@ -45,18 +74,54 @@ class Table:
         return iter(self.rows)
 
     def where(self, **parameters: Any) -> list[Row]:
-        """The rows with these parameters, of which there must be at least one."""
+        """The rows with these parameters.
+
+
+        Args:
+            **parameters: The value that each of some parameters must have.
+
+        Returns:
+            A list of at least one `Row`.
+
+        Raises:
+            ValueError: If no row matches.
+
+        Example:
+            >>> from companion import results
+            >>> rows = results.load("clicks_arms").where(values="spread")
+            >>> sorted({row.parameters["arms"] for row in rows})
+            [2, 4, 8]
+        """
         rows = [row for row in self if parameters.items() <= row.parameters.items()]
         if not rows:
             raise ValueError(f"table {self.name!r} has no row with {parameters}")
         return rows
 
     def game(self, row: Row) -> Any:
-        """The game that `row` was solved in."""
+        """The game that `row` was solved in.
+
+        Args:
+            row: One of this table's rows.
+
+        Returns:
+            A `content.Game` or a `clicks.Game`.
+        """
         return _recipe(self.name).game(**row.parameters)
 
     def recheck(self, row: Row, rng: int = 1) -> Check:
-        """Check a row on fresh random numbers; raise if today's code no longer gives its measures."""
+        """Check a row on fresh random numbers, and measure it again.
+
+
+        Args:
+            row: One of this table's rows.
+            rng: A whole number. Each gives other random numbers, none of which the solve used.
+
+        Returns:
+            The new `nash.Check` of the row's profile.
+
+        Raises:
+            RuntimeError: If a measure now lies over five standard errors from the saved one.
+        """
         game, generator = self.game(row), np.random.default_rng([row.seed, rng, 1])
         for name, fresh in _recipe(self.name).measure(game, row.profile, generator).items():
             saved = row.measures[name]
@@ -75,7 +140,20 @@ def names() -> list[str]:
 
 
 def load(name: str) -> Table:
-    """The saved table of that name."""
+    """Read a saved table.
+
+
+    Args:
+        name: Which table. An unknown name raises an error that lists them all.
+
+    Returns:
+        A `Table`.
+
+    Example:
+        >>> from companion import results
+        >>> results.load("mixed_welfare").name
+        'mixed_welfare'
+    """
     path = FOLDER / f"{require.one_of('table', name, names())}.json"
     return Table(name, [_decode(**record) for record in json.loads(path.read_text(encoding="utf-8"))])
 

@@ -12,7 +12,9 @@ from companion.estimate import Array
 
 Labels = NDArray[np.intp]  # each user's group, numbered from 0
 
-MOST_EXACT_USERS = 16
+MOST_EXACT_USERS = 16  # the exact search takes 3^users steps a group
+LONG_LIST = 2000  # users; finding the duplicates among more is slow, so a sample first shows whether it is worthwhile
+SAMPLED_USERS = 500
 
 
 class Audience(NamedTuple):
@@ -24,7 +26,8 @@ class Audience(NamedTuple):
     @classmethod
     def of(cls, market: Market) -> Audience:
         """A market's users, with duplicates merged unless a long list starts with few of them."""
-        if len(market.users) > 2000 and len(np.unique(market.users[:500].round(12), axis=0)) > 250:
+        sample = market.users[:SAMPLED_USERS].round(12)
+        if len(market.users) > LONG_LIST and len(np.unique(sample, axis=0)) > SAMPLED_USERS / 2:
             return cls(market.users, market.weights)
         _, first, kind = np.unique(market.users.round(12), axis=0, return_index=True, return_inverse=True)
         return cls(market.users[first], np.bincount(kind.ravel(), market.weights).astype(float))

@@ -34,7 +34,8 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
             heapq.heappush(queue, (-worths[0], -len(chosen), chosen, worths, options))
 
     def extend(chosen: tuple[int, ...], left: int) -> None:
-        options = subsets[(subsets & ~left == 0) & (subsets & left & -left > 0)]
+        first_user = left & -left  # the lowest bit that is set
+        options = subsets[(subsets & ~left == 0) & (subsets & first_user > 0)]
         worths = own[list(chosen)].sum() + own[options] + best[groups - len(chosen) - 1][left ^ options]
         order = np.argsort(-worths, kind="stable")[: np.isfinite(worths).sum()]
         offer(chosen, worths[order], options[order])
@@ -51,12 +52,13 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
 
 
 def _add_group(own: Array, best: Array) -> Array:
+    """The most that each subset is worth with one more group than `best` allows."""
     better = own.copy()
     for subset in range(1, len(own)):
-        others = subset & (subset - 1)
+        others = subset & (subset - 1)  # all but the first user, who is in the new group
         rest, most = others, own[subset]
         while rest:
             most = max(most, own[subset ^ rest] + best[rest])
-            rest = (rest - 1) & others
+            rest = (rest - 1) & others  # the next smaller subset of the others
         better[subset] = most
     return better

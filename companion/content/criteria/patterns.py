@@ -13,14 +13,15 @@ from numpy.typing import NDArray
 
 from companion.content.criteria.groups import Audience, Score
 from companion.content.criteria.partitions import ranked_partitions
-from companion.content.criteria.shares import CLEAR, affordable
+from companion.content.criteria.shares import CLEAR_LEAD, largest_feasible
 from companion.content.market import Market
 from companion.estimate import Array
 
 Pattern = NDArray[np.bool_]
 
 MOST_PATTERNS = 200  # 20 usually suffice; users of almost no weight can multiply them without end
-NEGLIGIBLE = 2e-7
+NEGLIGIBLE = 2e-7  # a gain in welfare too small to search for, well within what `Criteria.exact` promises
+INFEASIBLE = 2  # a status of SciPy's `linprog`
 
 
 def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: int = 500) -> tuple[float, Array]:
@@ -35,7 +36,7 @@ def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: i
     arrivals = weights[:, None] * pattern / pattern.sum(axis=1, keepdims=True)
     lengths = (market.discount * arrivals.sum(axis=0)) ** (1 / market.cost_exponent)
     favourite = np.arange(len(users)), pattern.argmax(axis=1)
-    margins = 2 * CLEAR * ~pattern
+    margins = 2 * CLEAR_LEAD * ~pattern
 
     def best_at(prices: Array) -> tuple[float, Array]:
         pull = arrivals - prices
@@ -71,16 +72,18 @@ def realisable(users: Array, pattern: Pattern) -> bool:
     leads = leads.reshape(*pattern.shape, -1)
     ahead, level = leads[~pattern], leads[pattern]
     found = linprog(np.zeros(leads.shape[-1]), -ahead, -np.ones(len(ahead)), level, np.zeros(len(level)), (None, None))
-    return bool(found.status != 2)  # only a proof of infeasibility discards a pattern
+    return bool(found.status != INFEASIBLE)  # only a proof of infeasibility discards a pattern
 
 
 def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, float]:
     """The welfare and vectors of the best criteria, and a bound on the supremum of program (5)."""
     score, scale = Score.relaxation(market), market.discount ** (1 / market.cost_exponent)
     partitions = ranked_partitions(audience, score, market.producers)
-    welfare, vectors = affordable(market, scale * market.mean_direction[None])
+    welfare, vectors = largest_feasible(market, scale * market.mean_direction[None])
     queue: list[tuple[float, int, Pattern]] = []
-    order, seen, bound = count(), set(), welfare
+    order = count()  # breaks ties in the queue, as patterns cannot be compared
+    seen: set[bytes] = set()
+    bound = welfare
 
     def queue_partition() -> None:
         if ranked := next(partitions, None):
@@ -93,10 +96,10 @@ def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, floa
             break
         *_, pattern = heapq.heappop(queue)
         most, candidate = solve_pattern(market, audience, pattern)
-        welfare, vectors = max((welfare, vectors), affordable(market, candidate), key=lambda found: found[0])
+        welfare, vectors = max((welfare, vectors), largest_feasible(market, candidate), key=lambda found: found[0])
         if most <= welfare + NEGLIGIBLE or realisable(audience.users, pattern):
             bound = max(bound, most)
-        if pattern.sum() == len(pattern):
+        if pattern.sum() == len(pattern):  # nobody is tied, so it was a partition, and the next is due
             queue_partition()
         for worth, tied in _ties(audience, score, pattern, above=welfare / scale):
             if (key := tied.tobytes()) not in seen:

@@ -9,8 +9,8 @@ from companion.content.criteria.groups import LIMIT, Audience, Score, ceiling_bo
 from companion.content.criteria.partitions import ranked_partitions
 from companion.content.criteria.patterns import best_pattern, solve_pattern
 from companion.content.criteria.result import EXACT_WITHIN, Criteria
-from companion.content.criteria.search import SAMPLE, choose, good_partitions, settle
-from companion.content.criteria.shares import affordable
+from companion.content.criteria.search import SAMPLE, choose, good_partitions, lloyd
+from companion.content.criteria.shares import largest_feasible
 from companion.content.market import Market
 from companion.estimate import Array, Seed
 
@@ -22,9 +22,23 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
     Exact for one producer, a cost exponent of at most 2, or up to 16 distinct users (unless several have almost no
     weight; `.exact` tells). Beyond that a local search, seeded by `rng`, uses up to 1,000 producers. The vectors are
     always feasible and the bound always valid.
+
+    Args:
+        market: The audience, the number of producers, the discount and the cost. The horizon plays no part.
+        rng: A seed or a Generator, for the local search.
+
+    Returns:
+        `Criteria`, with one vector a producer. `PunishUserUtility` takes their `scaled(margin)`.
+
+    Example:
+        >>> from companion import content
+        >>> market = content.Market([[1, 0], [0, 1]], producers=2, horizon=10, discount=0.9, cost_exponent=4)
+        >>> content.optimal_criteria(market)
+        Criteria(welfare 0.819036, exact;
+                 2 of 2 producers in use, with shares [0.5, 0.5])
     """
     bound = market.discount ** (1 / market.cost_exponent) * market.agreement
-    welfare, vectors = affordable(market, bound / market.agreement * market.mean_direction[None])
+    welfare, vectors = largest_feasible(market, bound / market.agreement * market.mean_direction[None])
     if not one_group_is_best(market):
         audience = Audience.of(market)
         if audience.small:
@@ -32,7 +46,7 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
         else:
             bound = ceiling_bound(market)
         if bound - welfare > EXACT_WITHIN:
-            found = (affordable(market, candidate) for candidate in _candidates(market, audience, rng))
+            found = (largest_feasible(market, candidate) for candidate in _candidates(market, audience, rng))
             welfare, vectors = max((welfare, vectors), *found, key=lambda pair: pair[0])
     vectors = vectors[np.argsort(-np.linalg.norm(vectors, axis=1).round(9), kind="stable")]
     return _padded(market, vectors, np.zeros(market.dimensions), welfare, bound)
@@ -44,6 +58,20 @@ def limit_welfare(market: Market, rng: Seed = 0) -> Criteria:
 
     Exact for one producer, a producer for each user, or up to 16 distinct users; by local search beyond. Producers
     that are not needed repeat the last vector.
+
+    Args:
+        market: Only its audience and its number of producers matter.
+        rng: A seed or a Generator, for the local search.
+
+    Returns:
+        `Criteria`, with one unit vector a producer. Their `welfare` is the limit G.
+
+    Example:
+        >>> from companion import content
+        >>> users = [[1, 0], [1, 1], [0, 1]]
+        >>> market = content.Market(users, producers=2, horizon=10, discount=0.9, cost_exponent=4)
+        >>> round(content.limit_welfare(market).welfare, 3)
+        0.949
     """
     audience = Audience.of(market)
     mass, moments = best_groups(market, audience, LIMIT, rng)
@@ -65,18 +93,18 @@ def best_groups(market: Market, audience: Audience, score: Score, rng: Seed = 0)
     if audience.small:
         return audience.groups(next(ranked_partitions(audience, score, market.producers))[1])
     labels = good_partitions(audience, score, market.producers, np.random.default_rng(rng))[0]
-    return audience.groups(settle(_single_precision(audience), score, labels, steps=10))
+    return audience.groups(lloyd(_single_precision(audience), score, labels, steps=10))
 
 
 def _candidates(market: Market, audience: Audience, rng: Seed) -> Iterator[Array]:
     """Criteria from good partitions, repaired where users would not choose the group that they were put in."""
     score, scale = Score.relaxation(market), market.discount ** (1 / market.cost_exponent)
     partitions = good_partitions(audience, score, market.producers, np.random.default_rng(rng))
-    rough = _single_precision(audience)
+    coarse = _single_precision(audience)
     for labels in partitions[:5]:
         if len(labels) * (labels.max() + 1) <= 2 * SAMPLE:
             yield solve_pattern(market, audience, labels[:, None] == np.arange(labels.max() + 1), steps=200)[1]
-        yield scale * score.vectors(*rough.groups(settle(rough, score, labels, steps=20)))
+        yield scale * score.vectors(*coarse.groups(lloyd(coarse, score, labels, steps=20)))
 
 
 def _single_precision(audience: Audience) -> Audience:

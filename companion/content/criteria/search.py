@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from companion.content.criteria.groups import LIMIT, Audience, Labels, Score
-from companion.content.criteria.shares import blocks
+from companion.content.criteria.shares import user_batches
 from companion.estimate import Array
 from companion.progress import progress
 
 MOST_GROUPS = 1000
-SAMPLE = 5000
+SAMPLE = 5000  # users; a larger audience is searched through a sample
 MOST_STARTS = 30
 WORK = 200_000  # users × groups, summed over the starts
 
@@ -23,7 +23,7 @@ def good_partitions(audience: Audience, score: Score, groups: int, rng: np.rando
     found: dict[float, Labels] = {}
     for _ in progress(range(starts), "starts"):
         labels = choose(sample.users, _seeds(sample, groups, rng))
-        for partition in _descend(sample, score, labels, careful=starts > 1):
+        for partition in _improve_and_merge(sample, score, labels, thorough=starts > 1):
             found[round(score.total(*sample.groups(partition)), 12)] = partition
     ranked = [found[worth] for worth in sorted(found, reverse=True)]
     if sample is audience:
@@ -34,10 +34,11 @@ def good_partitions(audience: Audience, score: Score, groups: int, rng: np.rando
 def choose(users: Array, vectors: Array) -> Labels:
     """Each user's favourite vector."""
     columns = vectors.T.astype(users.dtype)
-    return np.concatenate([(users[run] @ columns).argmax(axis=1) for run in blocks(len(users), len(vectors))])
+    batches = user_batches(len(users), len(vectors))
+    return np.concatenate([(users[batch] @ columns).argmax(axis=1) for batch in batches])
 
 
-def settle(audience: Audience, score: Score, labels: Labels, steps: int) -> Labels:
+def lloyd(audience: Audience, score: Score, labels: Labels, steps: int) -> Labels:
     """Lloyd's iteration: each group gets its best content, then each user joins the group whose content it prefers."""
     for _ in range(steps):
         before, labels = labels, choose(audience.users, score.vectors(*audience.groups(labels)))
@@ -47,6 +48,7 @@ def settle(audience: Audience, score: Score, labels: Labels, steps: int) -> Labe
 
 
 def _renumbered(labels: Labels) -> Labels:
+    """The same groups, numbered without gaps."""
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
@@ -71,11 +73,11 @@ def _seeds(audience: Audience, groups: int, rng: np.random.Generator) -> Array:
     return users[seeds]
 
 
-def _descend(audience: Audience, score: Score, labels: Labels, careful: bool) -> Iterator[Labels]:
+def _improve_and_merge(audience: Audience, score: Score, labels: Labels, thorough: bool) -> Iterator[Labels]:
     """Improve a partition, merge the groups that lose least by it, and repeat down to one group."""
-    labels = settle(audience, LIMIT, labels, steps=5)
+    labels = lloyd(audience, LIMIT, labels, steps=5)
     while True:
-        labels = _move(audience, score, labels) if careful else settle(audience, score, labels, steps=4)
+        labels = _move_users(audience, score, labels) if thorough else lloyd(audience, score, labels, steps=4)
         yield labels
         if score == LIMIT or not labels.any():  # with effort free, a merge never helps
             return
@@ -84,6 +86,7 @@ def _descend(audience: Audience, score: Score, labels: Labels, careful: bool) ->
 
 
 def _merge(audience: Audience, score: Score, labels: Labels) -> Labels:
+    """Join the two groups that lose least by it."""
     mass, moments = audience.groups(labels)
     products = moments @ moments.T
     squares = products.diagonal()
@@ -94,7 +97,7 @@ def _merge(audience: Audience, score: Score, labels: Labels) -> Labels:
     return _renumbered(np.where(labels == lost, kept, labels))
 
 
-def _move(audience: Audience, score: Score, labels: Labels, steps: int = 50) -> Labels:
+def _move_users(audience: Audience, score: Score, labels: Labels, steps: int = 50) -> Labels:
     """Move users while the worth rises: all who would gain alone, else the better half of them, and so on."""
     users, weights = audience
     everyone, weight = np.arange(len(users)), weights[:, None]
@@ -115,6 +118,6 @@ def _move(audience: Audience, score: Score, labels: Labels, steps: int = 50) -> 
                 labels = trial
                 break
             movers = movers[: len(movers) // 2]
-        else:
+        if not len(movers):
             break
     return _renumbered(labels)

@@ -8,8 +8,9 @@ from companion.content.market import Market
 from companion.estimate import Array
 
 SLACK = 1e-9  # utilities this close count as tied
-CLEAR = 100 * SLACK  # a lead that survives rounding and Theorem 7's scaling
-ROUNDING = 1e-13
+CLEAR_LEAD = 100 * SLACK  # a lead that survives rounding and Theorem 7's scaling
+ROUNDING = 1e-13  # utilities this close are equal but for rounding
+BATCH_UTILITIES = 2**17  # a megabyte of floats
 
 
 def favourites(users: Array, vectors: Array) -> Array:
@@ -19,27 +20,29 @@ def favourites(users: Array, vectors: Array) -> Array:
     return best / best.sum(axis=1, keepdims=True)
 
 
-def blocks(users: int, producers: int) -> Iterator[slice]:
-    """Runs of users whose utilities fit in the processor's cache."""
-    step = max(1, 2**17 // producers)
+def user_batches(users: int, producers: int) -> Iterator[slice]:
+    """Slices of the users, each small enough for its utilities to fit in the processor's cache."""
+    step = max(1, BATCH_UTILITIES // producers)
     return (slice(start, start + step) for start in range(0, users, step))
 
 
-def affordable(market: Market, vectors: Array) -> tuple[float, Array]:
+def largest_feasible(market: Market, vectors: Array) -> tuple[float, Array]:
     """The welfare and vectors of the largest multiple of `vectors` that is feasible in program (5).
 
     Producers beyond `len(vectors)` are idle. A near-tie counts against everyone in it, so the result stays feasible
     wherever the line between a tie and a lead is drawn.
     """
-    secure, welfare = np.zeros(len(vectors)), 0.0
-    for block in blocks(len(market.users), len(vectors)):
-        utilities, weights = vectors @ market.users[block].T, market.weights[block]
+    secure = np.zeros(len(vectors))  # the share of arrivals that each producer is sure of
+    welfare = 0.0
+    for batch in user_batches(len(market.users), len(vectors)):
+        utilities, weights = vectors @ market.users[batch].T, market.weights[batch]
         best = utilities.max(axis=0)
-        rivals = (utilities >= best - CLEAR).sum(axis=0) + (market.producers - len(vectors)) * (best <= CLEAR)
+        rivals = (utilities >= best - CLEAR_LEAD).sum(axis=0) + (market.producers - len(vectors)) * (best <= CLEAR_LEAD)
         secure += (utilities >= best - ROUNDING) @ (weights / rivals)
         welfare += float(weights @ best)
     lengths = np.linalg.norm(vectors, axis=1)
-    if not (wanted := (secure > 0) & (lengths > 0)).all():
-        return affordable(market, vectors[wanted]) if wanted.any() else (0.0, vectors[wanted])
+    wanted = (secure > 0) & (lengths > 0)
+    if not wanted.all():
+        return largest_feasible(market, vectors[wanted]) if wanted.any() else (0.0, vectors[wanted])
     factor = np.min((market.discount * secure) ** (1 / market.cost_exponent) / lengths) * (1 - ROUNDING)
     return float(factor * welfare), factor * vectors

@@ -3,7 +3,7 @@ import pytest
 
 from companion.content import Market
 from companion.content.criteria import SLACK, favourites
-from companion.content.criteria.shares import affordable
+from companion.content.criteria.shares import largest_feasible
 
 USERS = np.array([[1, 0], [0.6, 0.8], [0, 1]])
 
@@ -26,7 +26,7 @@ def test_slack_separates_a_tie_from_a_lead(lead, share):
 @pytest.mark.parametrize("scale", [1, 0.5, 0.02])
 def test_affordable_criteria_stay_feasible_when_scaling_creates_a_tie(lead, scale):
     market = Market(USERS, producers=3, horizon=2, discount=0.9, cost_exponent=3)
-    welfare, vectors = affordable(market, np.array([[0.8 + lead, 0], [0, 0.6], [0.1, 0.1]]))
+    welfare, vectors = largest_feasible(market, np.array([[0.8 + lead, 0], [0, 0.6], [0.1, 0.1]]))
     assert len(vectors) == 2
     assert welfare == pytest.approx(market.weights @ (USERS @ vectors.T).max(axis=1))
     assert np.all(market.cost(vectors) <= 0.9 * market.weights @ favourites(USERS, scale * vectors))
