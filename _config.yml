@@ -44,6 +44,8 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+      - api
+      - code_links
       - execution
       - launch
       - offline_maths
@@ -62,6 +64,8 @@ sphinx:
     togglebutton_hint_hide: Hide
     default_role: literal
     nitpick_ignore_regex: [["py:(exc|class|obj)", ".*"]]  # names in docstrings need not be links
+    copybutton_exclude: .linenos, .gp, .go  # an example is copied without its prompts and output
+    autosummary_generate: false
     autodoc_member_order: bysource
     autodoc_inherit_docstrings: false
     autodoc_typehints: none

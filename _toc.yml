@@ -52,5 +52,32 @@ parts:
       - file: book/reference/results
       - file: book/reference/sources
       - file: book/reference/api
+        sections:
+          - file: book/reference/api/content-market
+          - file: book/reference/api/content-game
+          - file: book/reference/api/content-rules
+          - file: book/reference/api/content-algorithm
+          - file: book/reference/api/content-criteria
+          - file: book/reference/api/bounds-effort
+          - file: book/reference/api/bounds-punishment
+          - file: book/reference/api/bounds-welfare
+          - file: book/reference/api/clicks-market
+          - file: book/reference/api/clicks-game
+          - file: book/reference/api/clicks-rules
+          - file: book/reference/api/clicks-mechanism
+          - file: book/reference/api/clicks-screens
+          - file: book/reference/api/clicks-bounds
+          - file: book/reference/api/nash-game
+          - file: book/reference/api/nash-checks
+          - file: book/reference/api/nash-solving
+          - file: book/reference/api/nash-dynamics
+          - file: book/reference/api/estimate
+          - file: book/reference/api/learning
+          - file: book/reference/api/compiling
+          - file: book/reference/api/show
+          - file: book/reference/api/practice
+          - file: book/reference/api/data
+          - file: book/reference/api/sweep
+          - file: book/reference/api/results
       - file: book/reference/speed
       - file: book/reference/bibliography
