@@ -56,6 +56,7 @@ parts:
           - file: book/reference/api/content-market
           - file: book/reference/api/content-game
           - file: book/reference/api/content-rules
+          - file: book/reference/api/content-punishment
           - file: book/reference/api/content-algorithm
           - file: book/reference/api/content-criteria
           - file: book/reference/api/bounds-effort

@@ -48,17 +48,17 @@ def _common_words() -> set[str]:
 
 
 def entry_for(code: str, known: dict[str, str], module: str = "") -> str | None:
-    """The one entry that `code` can mean, if there is one. Within an entry, names of its own `module` come first."""
+    """The one entry that `code` can mean, if there is one. On the page of a `module`, its own classes come first."""
     if not (parts := NAME_OR_CALL.fullmatch(code)):
         return None
     name = parts["name"]
-    spellings = f".{name}", f".{name[0].upper()}{name[1:]}" if "." in name else f".{name}"  # `game.solve` is Game's
-    matches = [full for full in known if f".{full}".endswith(spellings)]
-    if "." not in name and not parts["call"]:
-        # A plain word such as `welfare` or `data` may be a column or an extra, and links only to a class or function.
-        if name in _common_words() or not ("_" in name or name.isupper() or public.objects().keys() & matches):
-            return None
-    near = [full for full in matches if full == f"{module}.{name}"]
+    as_class = name[0].upper() + name[1:] if "." in name else name  # `game.solve` means `Game.solve`
+    matches = [full for full in known if f".{full}".endswith((f".{name}", f".{as_class}"))]
+    # A plain word such as `welfare` or `data` may be a column or an extra, so it names no method and no module.
+    plain_word = name.isalpha() and name.islower() and not parts["call"]
+    if name in _common_words() or (plain_word and not public.objects().keys() & matches):
+        return None
+    near = [full for full in matches if full == f"{module}.{name}" and name[0].isupper()]
     targets = {known[full] for full in near or matches}
     return targets.pop() if len(targets) == 1 else None
 

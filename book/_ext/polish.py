@@ -42,11 +42,21 @@ def list_citations(app: Sphinx, page: str, template: str, context: dict[str, Any
         context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
 
 
+def name_sidebar_folds(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
+    """The theme's arrow that unfolds a page's subpages has no name for a screen reader."""
+    if contents := context.get("generate_toctree_html"):
+
+        def named(*arguments: Any, **options: Any) -> str:
+            return str(contents(*arguments, **options)).replace("<summary>", '<summary aria-label="Subpages">')
+
+        context["generate_toctree_html"] = named
+
+
 def break_names(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
-    """Let a name in code break after an underscore. book.css allows it in tables on a phone."""
+    """Let a name in code break after an underscore or a dot. book.css allows it in tables on a phone."""
     if "body" in context:
         name = r'(?<=<span class="pre">)[^<]+'
-        context["body"] = re.sub(name, lambda found: found[0].replace("_", "_<wbr>"), context["body"])
+        context["body"] = re.sub(name, lambda found: re.sub(r"[_.]", r"\g<0><wbr>", found[0]), context["body"])
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -55,5 +65,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", name_checks)
     app.connect("autodoc-process-docstring", escape_docstring, priority=400)
     app.connect("html-page-context", list_citations)
+    app.connect("html-page-context", name_sidebar_folds, priority=600)  # after the theme
     app.connect("html-page-context", break_names)
     return {"parallel_read_safe": True}

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 ROOT = Path(__file__).resolve().parents[2]
 OVERVIEW = "book/reference/api"
@@ -81,7 +81,7 @@ def inherited(cls: type) -> dict[str, str]:
 def arguments(item: Any) -> list[str]:
     """The names of a function's arguments, or of those that make an instance of a class."""
     if inspect.isclass(item):
-        # Protocols and warnings have only the constructor that Python gives them.
-        if getattr(item, "_is_protocol", False) or not any(map(inspect.isfunction, (item.__init__, item.__new__))):
+        has_constructor = inspect.isfunction(item.__init__) or inspect.isfunction(item.__new__)
+        if Protocol in item.__bases__ or not has_constructor:
             return []
     return [name for name in inspect.signature(item).parameters if name not in ("self", "cls")]
