@@ -39,7 +39,7 @@ def direction_welfare(market: Market, margin: float = 0.0) -> float:
         0.573
     """
     kept = 1 - require.number("margin", margin, 0, 1, ends="[)")
-    return kept * single_producer_welfare(market) / market.producers ** (1 / market.cost_exponent)
+    return kept * single_producer_welfare(market) / market.cost.effort_worth(market.producers)
 
 
 @require.takes(Market)
@@ -58,7 +58,7 @@ def single_producer_welfare(market: Market) -> float:
         >>> round(content.bounds.single_producer_welfare(market), 3)
         0.689
     """
-    return market.discount ** (1 / market.cost_exponent) * market.agreement
+    return market.cost.effort_worth(market.discount) * market.agreement
 
 
 def critical_angle(cost_exponent: float) -> float:
@@ -98,7 +98,7 @@ def two_user_welfare(market: Market) -> float:
     if len(market.weights) != 2 or np.ptp(market.weights) > 1e-12:
         require.refuse("market.weights", market.weights.tolist(), "two equal numbers for Proposition 11")
     require.count("market.producers", market.producers, low=2)
-    return max(single_producer_welfare(market), (market.discount / 2) ** (1 / market.cost_exponent))
+    return max(single_producer_welfare(market), market.cost.effort_worth(market.discount / 2))
 
 
 @require.takes(Market)
@@ -139,7 +139,7 @@ def relaxed_welfare(market: Market) -> float:
     if one_group_is_best(market) or not (audience := Audience.of(market)).small:
         return welfare_ceiling(market)
     score = Score.relaxation(market)
-    return market.discount ** (1 / market.cost_exponent) * score.total(*best_groups(market, audience, score))
+    return market.cost.effort_worth(market.discount) * score.total(*best_groups(market, audience, score))
 
 
 @require.takes(Market)
@@ -202,7 +202,7 @@ def rotation_welfare(market: Market) -> float:
     """
     welfare, groups = _shared_budget(market)
     paid_rounds = max(market.horizon - groups, 0) / (require.count("market.horizon", market.horizon, low=2) - 1)
-    return market.discount ** ((groups - 1) / market.cost_exponent) * welfare * paid_rounds
+    return market.cost.effort_worth(market.discount ** (groups - 1)) * welfare * paid_rounds
 
 
 def _shared_budget(market: Market) -> tuple[float, int]:
@@ -212,4 +212,4 @@ def _shared_budget(market: Market) -> tuple[float, int]:
     score = Score.ceiling(market)
     mass, moments = best_groups(market, Audience.of(market), score)
     worth = score.total(mass, moments) ** (1 / score.length_power)
-    return market.discount ** (1 / market.cost_exponent) * worth, len(mass)
+    return market.cost.effort_worth(market.discount) * worth, len(mass)

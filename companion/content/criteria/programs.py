@@ -37,7 +37,7 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
         Criteria(welfare 0.819036, exact;
                  2 of 2 producers in use, with shares [0.5, 0.5])
     """
-    bound = market.discount ** (1 / market.cost_exponent) * market.agreement
+    bound = market.cost.effort_worth(market.discount) * market.agreement
     welfare, vectors = largest_feasible(market, bound / market.agreement * market.mean_direction[None])
     if not one_group_is_best(market):
         audience = Audience.of(market)
@@ -98,7 +98,7 @@ def best_groups(market: Market, audience: Audience, score: Score, rng: Seed = 0)
 
 def _candidates(market: Market, audience: Audience, rng: Seed) -> Iterator[Array]:
     """Criteria from good partitions, repaired where users would not choose the group that they were put in."""
-    score, scale = Score.relaxation(market), market.discount ** (1 / market.cost_exponent)
+    score, scale = Score.relaxation(market), market.cost.effort_worth(market.discount)
     partitions = good_partitions(audience, score, market.producers, np.random.default_rng(rng))
     coarse = _single_precision(audience)
     for labels in partitions[:5]:

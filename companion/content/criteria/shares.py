@@ -44,5 +44,5 @@ def largest_feasible(market: Market, vectors: Array) -> tuple[float, Array]:
     wanted = (secure > 0) & (lengths > 0)
     if not wanted.all():
         return largest_feasible(market, vectors[wanted]) if wanted.any() else (0.0, vectors[wanted])
-    factor = np.min((market.discount * secure) ** (1 / market.cost_exponent) / lengths) * (1 - ROUNDING)
+    factor = np.min(market.cost.effort_worth(market.discount * secure) / lengths) * (1 - ROUNDING)
     return float(factor * welfare), factor * vectors
