@@ -1,5 +1,6 @@
 """Loaded into a notebook's kernel by test_chapters.py, to watch what the page shows."""
 
+import inspect
 import sys
 import zlib
 from pathlib import Path
@@ -8,6 +9,7 @@ from companion import show
 from companion.show import images, text, widgets
 
 FRAMES_REDRAWN = 2  # the opening setting and one corner; all the corners would double a page's time
+STEPS = "start", "choose", "observe", "update"  # what must run when a whole rule is displayed
 
 
 class Probe:
@@ -17,6 +19,8 @@ class Probe:
         self.paragraphs = []
         self.frames = {}  # for each widget, the checksum of each setting drawn, in order
         self.before_exercises = dict(names)
+        self.unrun = set()  # the code of each function that has been displayed, and has not run since
+        _watch(show, "source", lambda _, code: self._note_source(code))
         _watch(images, "publish", lambda _, html, image, alt: self.shown.append(_checksum(image)))
         _watch(text, "display", lambda _, bundle: self.shown.append(zlib.crc32(bundle["text/plain"].encode())))
         _watch(show, "prose", lambda _, *parts: self.paragraphs.append(parts))
@@ -24,6 +28,24 @@ class Probe:
 
     def _note_frame(self, image, widget, setting):
         self.frames.setdefault(widget, {})[setting] = _checksum(image)
+
+    def _note_source(self, code):
+        functions = [getattr(code, step) for step in STEPS if step in vars(code)] if inspect.isclass(code) else [code]
+        assert functions, f"{code.__name__} defines none of {STEPS}, so display its methods one by one"
+        self.unrun.update(inspect.unwrap(function).__code__ for function in functions)
+        sys.setprofile(self._note_call)
+
+    def _note_call(self, frame, event, _):
+        # Compiled code makes no frame, so it does not count: it may come from a cache, or from another body.
+        if event == "call":
+            self.unrun.discard(frame.f_code)
+            if not self.unrun:
+                sys.setprofile(None)  # it slows every call
+
+    def displayed_source_has_run(self):
+        sys.setprofile(None)
+        names = ", ".join(sorted(code.co_qualname for code in self.unrun))
+        assert not names, f"displayed, and then never run as plain Python: {names}"
 
     def save(self, path):
         openings = [frames[widget.opening] for widget, frames in self.frames.items()]

@@ -67,6 +67,7 @@ def run_all(notebook, solutions):
     return [
         START,
         *chapter,
+        "_probe.displayed_source_has_run()",
         "_probe.save('shown')\n_probe.reach_exercises()",
         *(f"assert {cell}.status == 'not attempted'" if cell in verdicts else cell for cell in exercises),
         "_probe.widgets_draw_what_they_drew()",
