@@ -42,6 +42,8 @@ parts:
   - caption: Guides
     chapters:
       - file: book/guides/algorithm
+      - file: book/guides/game
+      - file: book/guides/inside
       - file: book/guides/data
       - file: book/guides/sweeps
       - file: book/guides/teaching
