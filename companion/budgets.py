@@ -90,6 +90,7 @@ ARMS_CURVE_THINNING = 4  # a curve's points share their luck, so its shape shows
 ARMS_SOLVE = Budget(seconds=20, least=20, most=1000)  # it sets `runs`; below the most, the tolerance widens
 ARMS_SOLVE_RUNS = 25  # about how many runs a solve gives each arm for one of `runs`, deviations included
 ARMS_BATCH = Budget(seconds=0.5, least=1, most=10**9)  # between chances to show progress or be interrupted
+ARMS_COMPARISON = Budget(seconds=0.5, least=20, most=5000)  # of a declared `expect` with the loop, once a game
 ARMS_FEWEST_RUNS = 4  # in any step of a search; the replicates need two halves
 
 # Best responses.

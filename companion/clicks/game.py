@@ -14,7 +14,7 @@ from companion.clicks.market import Market
 from companion.clicks.mechanism import Mechanism, Shortcuts
 from companion.clicks.play.sampling import Simulator
 from companion.clicks.regret_range import RegretRange, edge
-from companion.clicks.rehearsal import rehearse
+from companion.clicks.rehearsal import rehearse, require_true_expectation
 from companion.clicks.solver import MOST_ENTRIES, Solver
 from companion.estimate import Array, Estimate, Seed
 from companion.inspecting import declared_shortcuts
@@ -59,8 +59,11 @@ class Game(nash.Game):
         if not isinstance(self.mechanism, Mechanism):
             require.refuse("mechanism", self.mechanism, "an instance of a clicks.Mechanism, such as clicks.UCBS()")
         require.static_methods("mechanism", self.mechanism, ["choose", "update"])
-        if not self._shortcuts.tested:
+        shortcuts = self._shortcuts
+        if not shortcuts.tested:
             rehearse(self.market, self.mechanism)
+            if shortcuts.expect:
+                require_true_expectation(self.market, self.mechanism, shortcuts.expect)
 
     @property
     def limits(self) -> tuple[Array, Array]:

@@ -20,7 +20,8 @@ Screen = Callable[[Array], tuple[Array, Array, float]]
 class Shortcuts:
     """What `Mechanism.shortcuts` returns. Whatever is left out takes the general path.
 
-    All of it is taken on trust. To test it, compare the game with that of an empty subclass, which has no shortcuts.
+    `Game` compares `expect` with some played runs, and refuses it if they plainly differ. The rest is taken on trust.
+    To test it, compare the game with that of an empty subclass, which has no shortcuts.
 
     Args:
         expect: `expect(rates)` returns each arm's expected pulls over the horizon. Both are shaped (arms,). Payoffs,

@@ -1,19 +1,21 @@
 """Plays a user's mechanism for a few made-up rounds, so that a slip in it is an error and not a wrong number."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from companion import slips
+from companion import budgets, require, slips
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts
 from companion.clicks.play.loop import checked_arm
-from companion.estimate import Array
+from companion.clicks.play.sampling import Simulator
+from companion.estimate import Array, Estimate
 from companion.inspecting import changed, snapshot
 
 SCENES = 12  # a mechanism that ignores this many sets of rates and rewards is taken to ignore all
+STANDARD_ERRORS = 6  # a true shortcut is all but never refused
 
 
 def rehearse(market: Market, mechanism: Mechanism) -> None:
@@ -21,6 +23,20 @@ def rehearse(market: Market, mechanism: Mechanism) -> None:
     slips.require_sound(mechanism, next(_scenes(market, mechanism)))
     if market.arms > 1 and market.horizon > 1:
         slips.warn_unless_it_reacts(mechanism, _scenes(market, mechanism), market.horizon)
+
+
+def require_true_expectation(market: Market, mechanism: Mechanism, expect: Callable[[Array], Any]) -> None:
+    """Raise ValueError unless a declared `expect` agrees with played runs, at made-up rates."""
+    plain, rng = Simulator(market, mechanism, Shortcuts()), np.random.default_rng(0)
+    rates, runs = rng.uniform(0.3, 0.9, market.arms), budgets.ARMS_COMPARISON.allows(plain.run_seconds)
+    declared = require.array("expect(rates)", expect(rates), market.shape, "(arms,)")
+    played = Estimate.of(plain.sample(rates, runs, rng).pulls)
+    unseen = market.horizon / runs  # what one run more could add
+    if (np.abs(declared - played.mean) > STANDARD_ERRORS * (played.stderr + unseen)).any():
+        raise ValueError(
+            f"{type(mechanism).__name__}.shortcuts declares `expect`, but it disagrees with the mechanism at rates "
+            f"{rates.round(3)}: got {declared.round(3)} pulls, where playing the rounds gives {played:.4g}"
+        )
 
 
 def _scenes(market: Market, mechanism: Mechanism) -> Iterator[slips.Scene]:
