@@ -81,3 +81,9 @@ def test_a_search_among_too_many_arms_is_refused(mechanism):
     game = clicks.Game(clicks.Market([0.5] * 201, 10, clicks.Quadratic(5)), mechanism)
     with pytest.raises(ValueError, match="the number of arms in a search"):
         game.check(nash.MixedProfile.certain(np.ones(201)), runs=10)
+
+
+def test_expected_pulls_that_the_rounds_do_not_give_are_refused():
+    clicks.Game(MARKET, Capped(tested=False))
+    with pytest.raises(ValueError, match="declares `expect`"):
+        clicks.Game(MARKET, Capped(tested=False, expect=lambda rates: 49 * (rates <= Capped.cap)))
