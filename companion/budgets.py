@@ -49,8 +49,8 @@ RESPONSE_BLINDNESS = 1e-3  # the same for a best response, which must be right i
 PLANS = Budget(20, least=600, most=17_000)  # what the banks of planted plans in the tests need
 BASE_PLANS, PLANS_AN_ENTRY, FEWEST_PLANS = 2200, 280, 3600  # a small game needs fewer, as passes grow with its size
 # The parts of those plans. What one stage leaves over goes to the later ones.
-OWN, STEADY, TIMED, ECONOMISING, GRAFTING, CHEAPENING, POLISHING = 0.06, 0.12, 0.12, 0.16, 0.3, 0.2, 0.06
-JUMP_STARTS = 6  # one for each thrift, and a runner-up
+OWN, STEADY, TIMED, GRAFTING, CHEAPENING, LATE, POLISHING = 0.06, 0.12, 0.12, 0.4, 0.2, 0.08, 0.06
+JUMP_STARTS, STEADY_STARTS = 6, 2  # one for each thrift and a runner-up; and the two best of the steady plans
 CHEAPENED = 3  # each takes several passes over the plan
 JUMP_RUNS, MOST_JUMP_RUNS = 16, 64  # for each producer and in all, behind every plan where payoffs are simulated
 GROUPS = 31  # every group of up to five tastes
@@ -90,7 +90,7 @@ ARMS_CURVE_THINNING = 4  # a curve's points share their luck, so its shape shows
 ARMS_SOLVE = Budget(seconds=20, least=20, most=1000)  # it sets `runs`; below the most, the tolerance widens
 ARMS_SOLVE_RUNS = 25  # about how many runs a solve gives each arm for one of `runs`, deviations included
 ARMS_BATCH = Budget(seconds=0.5, least=1, most=10**9)  # between chances to show progress or be interrupted
-ARMS_COMPARISON = Budget(seconds=0.5, least=20, most=5000)  # of a declared `expect` with the loop, once a game
+ARMS_COMPARISON = Budget(seconds=1, least=20, most=5000)  # of a declared `expect` with the loop, for each profile
 ARMS_FEWEST_RUNS = 4  # in any step of a search; the replicates need two halves
 
 # Best responses.

@@ -15,7 +15,8 @@ from companion.estimate import Array, Estimate
 from companion.inspecting import changed, snapshot
 
 SCENES = 12  # a mechanism that ignores this many sets of rates and rewards is taken to ignore all
-STANDARD_ERRORS = 6  # a true shortcut is all but never refused
+STANDARD_ERRORS = 5  # a true shortcut is all but never refused
+UNSEEN_RUNS = 4  # an event that should have happened in so many runs may still have happened in none
 
 
 def rehearse(market: Market, mechanism: Mechanism) -> None:
@@ -28,15 +29,18 @@ def rehearse(market: Market, mechanism: Mechanism) -> None:
 def require_true_expectation(market: Market, mechanism: Mechanism, expect: Callable[[Array], Any]) -> None:
     """Raise ValueError unless a declared `expect` agrees with played runs, at made-up rates."""
     plain, rng = Simulator(market, mechanism, Shortcuts()), np.random.default_rng(0)
-    rates, runs = rng.uniform(0.3, 0.9, market.arms), budgets.ARMS_COMPARISON.allows(plain.run_seconds)
-    declared = require.array("expect(rates)", expect(rates), market.shape, "(arms,)")
-    played = Estimate.of(plain.sample(rates, runs, rng).pulls)
-    unseen = market.horizon / runs  # what one run more could add
-    if (np.abs(declared - played.mean) > STANDARD_ERRORS * (played.stderr + unseen)).any():
-        raise ValueError(
-            f"{type(mechanism).__name__}.shortcuts declares `expect`, but it disagrees with the mechanism at rates "
-            f"{rates.round(3)}: got {declared.round(3)} pulls, where playing the rounds gives {played:.4g}"
-        )
+    runs, first = budgets.ARMS_COMPARISON.allows(plain.run_seconds), np.arange(market.arms) == 0
+    # Extreme rates leave little to chance, so a small error shows there.
+    for rates in (rng.uniform(0.3, 0.9, market.arms), np.where(first, 1, 0.5), np.where(first, 0.0, 1)):
+        declared = require.array("expect(rates)", expect(rates), market.shape, "(arms,)")
+        pulls = plain.sample(rates, runs, rng).pulls
+        played = Estimate.of(np.column_stack([pulls, pulls.sum(axis=1)]))  # the total is mostly known exactly
+        slack = STANDARD_ERRORS * played.stderr + UNSEEN_RUNS * market.horizon / runs
+        if (np.abs([*declared, declared.sum()] - played.mean) > slack).any():
+            raise ValueError(
+                f"{type(mechanism).__name__}.shortcuts declares `expect`, but it disagrees with the mechanism at rates "
+                f"{rates.round(3)}: got {declared.round(3)} pulls, where playing the rounds gives {played[:-1]:.4g}"
+            )
 
 
 def _scenes(market: Market, mechanism: Mechanism) -> Iterator[slips.Scene]:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from companion import require
 from companion.content.play.evaluator import Evaluator
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array, Estimate
@@ -24,17 +23,23 @@ def require_true_shortcuts(declared: Evaluator) -> None:
     # The producers stay close, since far apart most rules have no slope left to compare.
     profile = rng.uniform(0.3, 0.7, market.shape[1:]) + rng.uniform(0, 0.4 / market.horizon**0.5, market.shape)
 
-    def compare(name: str, got: Any, wanted: Any, slack: Any) -> None:
-        if np.shape(got) != np.shape(wanted) or not np.all(np.abs(got - wanted) <= slack):
-            raise ValueError(
-                f"{type(declared.algorithm).__name__}.shortcuts declares `{name}`, but it disagrees with the rule on a "
-                f"made-up profile: got {np.array2string(np.asarray(got), threshold=8)}, shaped {np.shape(got)}, "
-                f"where playing the rounds gives {np.array2string(np.asarray(wanted), threshold=8)}"
-            )
+    def compare(name: str, part: str, got: Any, wanted: Array, slack: Any) -> None:
+        if np.shape(got) != wanted.shape:
+            fault = f"have shape {np.shape(got)} and not {wanted.shape}"
+        elif (off := ~(np.abs(got - wanted) <= slack)).any():
+            place = tuple(np.argwhere(off)[0].tolist())
+            fault = f"at {place} are {np.asarray(got)[place]:.6g}, where playing the rounds gives {wanted[place]:.6g}"
+        else:
+            return
+        raise ValueError(
+            f"{type(declared.algorithm).__name__} declares `{name}`, but for a made-up profile {part} {fault}"
+        )
 
     def pair(name: str, returned: Any) -> Any:
         if not isinstance(returned, tuple) or len(returned) != 2:
-            raise ValueError(f"the shortcut `{name}` must return two arrays, got {reprlib.repr(returned)}")
+            raise ValueError(
+                f"the shortcut `{name}` must return two arrays, shares first, got {reprlib.repr(returned)}"
+            )
         return returned
 
     def played(pure: Array) -> tuple[Estimate, Estimate]:
@@ -50,19 +55,27 @@ def require_true_shortcuts(declared: Evaluator) -> None:
         tied = np.broadcast_to(profile[0], market.shape)
         for pure, before in [(profile, shares), (tied, played(tied)[0])]:
             moved = played(np.roll(pure, 1, axis=0))[0][:, np.roll(np.arange(market.producers), -1)]
-            compare("symmetric", moved.mean, before.mean, slack(moved, before))
+            compare(
+                "symmetric",
+                "the shares with the producers in another order",
+                moved.mean,
+                before.mean,
+                slack(moved, before),
+            )
     if shortcuts.expect:
-        for got, wanted in zip(pair("expect", shortcuts.expect(profile)), (shares, welfare), strict=True):
-            compare("expect", got, wanted.mean, slack(wanted))
+        got_shares, got_welfare = pair("expect", shortcuts.expect(profile))
+        compare("expect", "its shares", got_shares, shares.mean, slack(shares))
+        compare("expect", "its welfare's entries", got_welfare, welfare.mean, slack(welfare))
     if shortcuts.gradient:
         if not declared.exact:
             raise ValueError(f"{type(declared.algorithm).__name__} is simulated, so its `gradient` needs an `expect`")
         own_shares, benefits = pair("gradient", shortcuts.gradient(profile, player))
-        compare("gradient", own_shares, shares.mean[:, player], slack(shares[:, player]))
-        rounds = np.unique([0, market.horizon // 2, max(market.horizon - 2, 0), market.horizon - 1])
-        slopes = np.array([_differences(declared, profile, player, round) for round in rounds])
-        require.array("the gradient's benefits", benefits, market.shape[1:], "(horizon, dimensions)", low=-np.inf)
-        compare("gradient", benefits[rounds], slopes, PRECISION * np.abs(slopes) + ROUNDING)
+        compare("gradient", f"producer {player}'s shares", own_shares, shares.mean[:, player], slack(shares[:, player]))
+        slopes, allowed = np.zeros(market.shape[1:]), np.full(market.shape[1:], np.inf)
+        for round in {0, market.horizon // 2, max(market.horizon - 2, 0), market.horizon - 1}:  # all would be slow
+            slopes[round] = _differences(declared, profile, player, round)
+            allowed[round] = PRECISION * np.abs(slopes[round]) + ROUNDING
+        compare("gradient", f"producer {player}'s benefits", benefits, slopes, allowed)
 
 
 def _differences(evaluator: Evaluator, profile: Array, player: int, round: int) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Self
 
 from companion import nash
 from companion.estimate import Array
@@ -30,10 +31,29 @@ class Check(nash.Check):
         (False, 3, 0.25)
     """
 
-    round: int
-    round_gain: float
-    round_bound: float
+    round: int = 1
+    round_gain: float = 0.0
+    round_bound: float = 0.0
     round_tolerance: float
+
+    @classmethod
+    def proved(cls, strategy: Array, tolerance: float) -> Self:
+        """The check of a profile that a theorem shows to be an equilibrium.
+
+        Args:
+            strategy: What producer 0 plays, shaped (horizon, dimensions).
+            tolerance: The tolerance to report.
+
+        Returns:
+            A check that holds by proof.
+
+        Example:
+            >>> from companion import content
+            >>> content.Check.proved([[0.5], [0]], 1e-6)
+            Check(holds by proof: no gain found, bound 0; tolerance 1e-06)
+        """
+        nothing = nash.Check(gain=0.0, player=0, deviation=strategy, bound=0.0, evidence="proof", tolerance=tolerance)
+        return cls(**vars(nothing), round_tolerance=tolerance)
 
     @property
     def excess(self) -> float:
@@ -58,22 +78,6 @@ class Check(nash.Check):
             allowed = "" if self.round_tolerance == self.tolerance else f" ({self.round_tolerance:.3g} allowed)"
             findings.append(f"{self.round_gain:.3g} from round {self.round} in its own money{allowed}")
         return findings
-
-
-def proved(strategy: Array, tolerance: float) -> Check:
-    """The check of a profile, in which producer 0 plays `strategy`, that a theorem shows to be an equilibrium."""
-    return Check(
-        gain=0.0,
-        player=0,
-        deviation=strategy,
-        bound=0.0,
-        evidence="proof",
-        tolerance=tolerance,
-        round=1,
-        round_gain=0.0,
-        round_bound=0.0,
-        round_tolerance=tolerance,
-    )
 
 
 def worst(checks: Iterable[Check]) -> Check:

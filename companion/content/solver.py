@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from companion import budgets
-from companion.content.check import Check, proved, worst
+from companion.content.check import Check, worst
 from companion.content.play.evaluator import Evaluator
 from companion.content.search import general
 from companion.content.search.equilibria import AnyProblem, EquilibriumSearch, general_candidates
@@ -43,7 +43,7 @@ class Solver:
 
     def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
         if self.shortcuts.proves and self.shortcuts.proves(profile):
-            return proved(profile.strategies[0][0], job.tolerance or PURE_TOLERANCE)
+            return Check.proved(profile.strategies[0][0], job.tolerance or PURE_TOLERANCE)
         problems = (self.problem(profile, player, job) for player in progress(players, "checking producers"))
         return worst(problem.check(tests=len(players)) for problem in problems)
 

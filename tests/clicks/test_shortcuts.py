@@ -87,3 +87,36 @@ def test_expected_pulls_that_the_rounds_do_not_give_are_refused():
     clicks.Game(MARKET, Capped(tested=False))
     with pytest.raises(ValueError, match="declares `expect`"):
         clicks.Game(MARKET, Capped(tested=False, expect=lambda rates: 49 * (rates <= Capped.cap)))
+
+
+class KeepsItsTurn(clicks.Mechanism):
+    """An arm is shown until it is ignored."""
+
+    def __init__(self, skipped=0, missing=0):
+        self.skipped, self.missing = skipped, missing
+
+    def start(self, market):
+        return (np.zeros(1, int),)
+
+    @staticmethod
+    def choose(state, round, draw):
+        return state[0][0]
+
+    @staticmethod
+    def update(state, round, arm, clicked, reward):
+        state[0][0] = arm if clicked else 1 - arm
+
+    def shortcuts(self, market):
+        def expect(rates):
+            step = np.array([[rates[0], 1 - rates[0]], [1 - rates[1], rates[1]]])
+            rounds = range(self.skipped, self.skipped + market.horizon - self.missing)
+            return sum(np.linalg.matrix_power(step, round)[0] for round in rounds)
+
+        return clicks.Shortcuts(expect=expect)
+
+
+@pytest.mark.parametrize("slip", [{"skipped": 1}, {"missing": 1}], ids=str)
+def test_expected_pulls_that_are_off_by_one_round_are_refused(slip):
+    clicks.Game(MARKET, KeepsItsTurn())
+    with pytest.raises(ValueError, match="declares `expect`"):
+        clicks.Game(MARKET, KeepsItsTurn(**slip))

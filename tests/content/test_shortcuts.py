@@ -51,7 +51,7 @@ EXACT = content.LinHedge(1, 0).shortcuts(SMALL).expect
     [
         ({"gradient": hedge_gradient(SMALL, 1.01)}, "declares `gradient`"),
         ({"gradient": lambda *given: (RIGHT(*given)[0], 0.9 * RIGHT(*given)[1])}, "declares `gradient`"),
-        ({"gradient": lambda *given: (RIGHT(*given)[0], RIGHT(*given)[1][:, 0])}, r"shape \(horizon, dimensions\)"),
+        ({"gradient": lambda *given: (RIGHT(*given)[0], RIGHT(*given)[1][:, 0])}, r"shape \(5,\) and not \(5, 2\)"),
         ({"gradient": lambda *given: RIGHT(*given)[1]}, "must return two arrays"),
         ({"gradient": lambda profile, player: RIGHT(profile, 0)}, "declares `gradient`"),
         ({"expect": lambda profile: (EXACT(profile)[0].T, EXACT(profile)[1])}, "declares `expect`"),

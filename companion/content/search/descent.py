@@ -13,6 +13,8 @@ from companion import budgets
 from companion.content.search.trials import NO_GAIN, Aim, Trial, Trials
 from companion.estimate import Array
 
+QUIET = (0, 0.05, 0.2, 0.5, 1)  # shares of the own post to try in place of a rest
+STANDING_OUT = 1.1  # times the median effort
 BEND_SIZES = (0.5, 0.15, 0.04)  # shares of the plan, coarse to fine
 MOST_REPEATS = 8  # of a bend that keeps gaining
 
@@ -33,8 +35,8 @@ DOWNWARDS = Care((0.4, 0.7, 0.998, 1), precision=2e-3, splits=12)
 class Descent:
     """`current` is the best plan so far on the way from `start`. `own` is the plan to beat.
 
-    A prize may not pay until the plan that wins it has been made cheaper. It is kept meanwhile if costs count for
-    little, with a low `thrift`, or if the descent is `holding` on to its earnings.
+    A prize may not pay until the plan that wins it has been made cheaper. It is kept meanwhile if the descent is
+    `holding` on to its earnings.
     """
 
     def __init__(self, trials: Trials, start: Trial, own: Array, holding: bool = False) -> None:
@@ -42,9 +44,9 @@ class Descent:
         self.holding = holding
         self.rounds, self.topics = np.indices(own.shape)
 
-    def aim(self, first: int = 0, thrift: float = 1.0) -> Aim:
+    def aim(self, first: int = 0) -> Aim:
         """How to judge a change from round `first` on."""
-        aim = self.trials.aim(first, thrift)
+        aim = self.trials.aim(first)
         return replace(aim, held=aim.earnings(self.current)) if self.holding else aim
 
     def keep_if_better(self, plan: Array, aim: Aim) -> bool:
@@ -70,14 +72,14 @@ class Descent:
         for block in _halvings(self.market.horizon):
             self.keep_if_better(self.current.plan * ((rounds < block.start) | (rounds >= block.stop)), aim)
 
-    def economise(self, cuts: Sequence[int], thrift: float, care: Care) -> None:
+    def economise(self, cuts: Sequence[int]) -> None:
         """One pass of changes, from the whole plan down to single numbers."""
-        aim = self.aim(0, thrift)
+        aim = self.aim()
         self.drop_blocks(cuts, aim)
-        self.rescale(True, aim, care)
+        self.rescale(True, aim, EXACT)
         for topic in range(self.market.dimensions) if self.market.dimensions > 1 else ():
-            self.rescale(self.topics == topic, aim, care)
-        self.round_by_round(thrift, care)
+            self.rescale(self.topics == topic, aim, EXACT)
+        self.round_by_round(EXACT)
 
     def graft(self) -> None:
         """Go back to the own plan in each round where that pays, last round first. What stays wins something."""
@@ -87,18 +89,16 @@ class Descent:
             for topic in range(min(self.market.dimensions, budgets.TOPICS)):  # one topic alone may win it
                 self.keep_if_better(np.where(post & (self.topics != topic), self.own, plan), aim)
 
-    def round_by_round(self, thrift: float, care: Care) -> None:
+    def round_by_round(self, care: Care) -> None:
         """Change one post at a time. A prize is given up only if it is worth less than that one post costs."""
         for round in range(self.market.horizon):
-            aim, post = self.aim(round, thrift), self.rounds == round
+            aim, post = self.aim(round), self.rounds == round
             for neighbour in (round - 1, round + 1) if round < self.market.horizon - 1 else ():
                 self.keep_if_better(np.where(post, self.current.plan[neighbour], self.current.plan), aim)
             if self.current.plan[round].any():
                 self.rescale(post, aim, care)
             elif self.own[round].any():  # a rest may only need to be quiet
-                best = self.trials.best_along(
-                    self.current.plan, self.own * post, (0, 0.05, 0.2, 0.5, 1), aim, *care[1:]
-                )
+                best = self.trials.best_along(self.current.plan, self.own * post, QUIET, aim, *care[1:])
                 self.keep_if_better(best.plan, aim)
             if np.count_nonzero(self.current.plan[round]) > 1:
                 for topic in range(self.market.dimensions):
@@ -139,8 +139,8 @@ def _towards(topic: Array, plan: Array) -> Array:
 
 
 def _stretches(efforts: Array) -> list[Array]:
-    """The rounds of any effort, and those of the greatest efforts, where there are several."""
-    found = {tuple(np.flatnonzero(efforts > share * efforts.max())) for share in (0, 0.8)}
+    """The rounds of any effort, and those of unusual effort, where there are several."""
+    found = {tuple(np.flatnonzero(efforts > level)) for level in (0, STANDING_OUT * np.median(efforts))}
     return [np.array(rounds) for rounds in sorted(found, key=len, reverse=True) if len(rounds) > 1]
 
 

@@ -1,11 +1,10 @@
 """The search for a better plan that needs no gradient, and so copes with jumps and flat regions.
 
 1. Scan: try a catalogue of plans, each at many strengths.
-2. Economise: take the plans that win most, however dearly, and cut their costs. At first costs count for little, so
-   only waste goes. Then they count in full, and prizes that do not pay go too.
-3. Graft: keep of such plans only the posts that win something, and play as before in the other rounds.
-4. Cheapen: take the best plans that win more than before, and look for the cheapest way to win the same.
-5. Polish: move the best plan exactly onto the jumps that it lies near.
+2. Graft: take the plans that win most, however dearly. Keep of them only the posts that win something, and play as
+   before in the other rounds.
+3. Cheapen: take the best plans that win more than before, and look for the cheapest way to win the same.
+4. Polish: move the best plan exactly onto the jumps that it lies near.
 """
 
 from __future__ import annotations
@@ -49,7 +48,7 @@ class JumpSearch:
         """The best whole plan, and the best changes of plan from later rounds. `suggestions` are scanned as well."""
         trials, budget = self.trials, self.budget
         with trials.at_most(budgets.OWN * budget):
-            self._from(self.own).economise(self.catalogue.rounds, 1.0, EXACT)
+            self._from(self.own).economise(self.catalogue.rounds)
         self._scan([*suggestions, *self.catalogue.steady()], budgets.STEADY * budget)
         steady = list(trials.tried.values())
         self._scan(list(self.catalogue.timed()), budgets.TIMED * budget)
@@ -58,24 +57,16 @@ class JumpSearch:
         with trials.at_most(budgets.OWN * budget):
             for plan, strength in zip(self.catalogue.mixtures(), cycle((0.5, 1, 0.25))):
                 trials(strength * self.catalogue.strongest * plan)
-        scanned = list(trials.tried.values())
-        starts, reserved = self._starts(scanned), budgets.GRAFTING + budgets.CHEAPENING + 2 * budgets.POLISHING
-        for place, (start, thrift) in enumerate(starts):
-            self._economise(start, thrift, self._spare(budgets.ECONOMISING, reserved) / min(len(starts) - place, 3))
         # Steady plans seldom rank first, but they are the easiest to improve.
-        starts = [*self._starts(steady, floor=self.own)[:2], *self._starts(scanned, floor=self.own)]
-        reserved = budgets.CHEAPENING + budgets.POLISHING
-        for place, (start, _) in enumerate(starts):
-            self._graft(start, self._spare(budgets.GRAFTING, reserved) / min(len(starts) - place, 4))
+        starts = [*self._starts(steady)[: budgets.STEADY_STARTS], *self._starts(list(trials.tried.values()))]
+        for place, start in enumerate(starts):
+            spare = (1 - budgets.CHEAPENING - budgets.POLISHING) * budget - len(trials.tried)
+            self._graft(start, max(spare, budgets.GRAFTING * budget / 2) / min(len(starts) - place, 4))
         self._cheapen(budgets.CHEAPENING * budget)
         if self.market.discounts[-1] < HIDDEN:
-            self._search_late(budgets.ECONOMISING * budget / 2)
+            self._search_late(budgets.LATE * budget)
         self._polish()
         return self._deviations()
-
-    def _spare(self, share: float, reserved: float) -> float:
-        """The plans left once a share is `reserved` for later stages, or at least half of a stage's own `share`."""
-        return max((1 - reserved) * self.budget - len(self.trials.tried), share * self.budget / 2)
 
     def _from(self, start: Trial, holding: bool = False) -> Descent:
         return Descent(self.trials, start, self.own.plan, holding)
@@ -101,32 +92,19 @@ class JumpSearch:
                 scales = self.catalogue.scales(burst, 3)[:8]
                 self.trials.best_along(base, burst, scales, self.trials.aim(round), ROUGH.precision, ROUGH.splits // 2)
 
-    def _starts(self, tried: list[Trial], floor: Trial | None = None) -> list[tuple[Trial, float]]:
+    def _starts(self, tried: Sequence[Trial]) -> list[Trial]:
         """The best plans at each thrift, and then the runners-up, leaving out any that win what an earlier one does.
 
-        With a `floor`, each plan is judged as if it were grafted onto that one wherever it earns less.
+        Each is judged as if it were grafted onto the own plan wherever it earns less.
         """
-        shares, costs = np.array([each.shares for each in tried]), np.array([each.costs for each in tried])
-        weights = self.payoff.weights
-        fresh = np.ones(len(tried), bool)
-        if floor is not None:
-            shares, costs = np.maximum(shares, floor.shares), np.maximum(costs, floor.costs)
-            fresh = shares @ weights > (1 + ALIKE) * floor.shares @ weights
-        starts: list[tuple[Trial, float]] = []
-        for thrift in THRIFTS * 2:
-            if len(starts) < budgets.JUMP_STARTS and fresh.any():
-                best = np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax()
-                starts.append((tried[best], thrift))
-                fresh &= np.abs(shares - shares[best]) @ weights > ALIKE * shares[best] @ weights
-        return starts
-
-    def _economise(self, start: Trial, thrift: float, allowance: float) -> None:
-        """Economise from `start`, with costs counting for ever more."""
-        descent = self._from(start)
-        for weight in sorted({thrift / 2, 0.5, 1.0} if thrift < 0.5 else {0.5, 1.0}):
-            with self.trials.at_most(allowance / 3):
-                descent.economise(self.catalogue.rounds, weight, ROUGH)
-        self.milestones += [start, descent.current]
+        shares = np.maximum([each.shares for each in tried], self.own.shares)
+        costs, weights = np.maximum([each.costs for each in tried], self.own.costs), self.payoff.weights
+        fresh, places = shares @ weights > (1 + ALIKE) * self.own.shares @ weights, []
+        for thrift in (THRIFTS * 2)[: budgets.JUMP_STARTS]:
+            if fresh.any():
+                places.append(np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax())
+                fresh &= np.abs(shares - shares[places[-1]]) @ weights > ALIKE * shares[places[-1]] @ weights
+        return [tried[place] for place in places]
 
     def _graft(self, start: Trial, allowance: float) -> None:
         """Graft `start` onto the own plan, first holding on to all that it wins, and then only to what pays."""
@@ -135,8 +113,8 @@ class JumpSearch:
             descent.rescale(True, descent.aim(), DOWNWARDS)
             descent.keep_if_better(np.maximum(descent.current.plan, self.own.plan), descent.aim())
         with self.trials.at_most(allowance / 2):
-            descent.round_by_round(1.0, ROUGH)
-        self.milestones.append(descent.current)
+            descent.round_by_round(ROUGH)
+        self.milestones += [start, descent.current]
         self._let_go(descent, allowance / 2)
 
     def _cheapen(self, allowance: float) -> None:
@@ -160,7 +138,7 @@ class JumpSearch:
         descent.holding = False
         with self.trials.at_most(allowance):
             descent.graft()
-            descent.round_by_round(1.0, ROUGH)
+            descent.round_by_round(ROUGH)
         self.milestones.append(descent.current)
 
     def _search_late(self, allowance: float) -> None:
@@ -184,7 +162,7 @@ class JumpSearch:
         with self.trials.at_most(max(self.budget - len(self.trials.tried), 2 * budgets.POLISHING * self.budget)):
             while self.payoff(descent.current) > before + 1e-9:
                 before = self.payoff(descent.current)
-                descent.economise(self.catalogue.rounds, 1.0, EXACT)
+                descent.economise(self.catalogue.rounds)
 
     def _deviations(self) -> list[Deviation]:
         best = self._best()

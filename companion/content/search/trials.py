@@ -77,9 +77,9 @@ class Trials:
             yield
         self.limit = outer
 
-    def aim(self, first: int = 0, thrift: float = 1.0) -> Aim:
+    def aim(self, first: int = 0) -> Aim:
         """The payoff from round `first` on, in that round's money."""
-        return Aim(np.concatenate([np.zeros(first), self.market.discounts[: self.market.horizon - first]]), thrift)
+        return Aim(np.concatenate([np.zeros(first), self.market.discounts[: self.market.horizon - first]]))
 
     def best_along(
         self, base: Array, step: Array, scales: Iterable[float], aim: Aim, precision: float, splits: int
