@@ -92,18 +92,6 @@ def box_test(pulls: float, clicks: float, rewards: float, log_odds: float, curve
 
 
 @jittable
-def box_screen(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array, can_miss: bool) -> int:
-    """0 if the confidence box has left the curve, or else the number of pulls until it next could."""
-    distance, limit, steepest = box_test(pulls, clicks, rewards, log_odds, curve)
-    if distance > limit:
-        return 0
-    if clicks == 0:
-        return 1
-    # Counted in clicks and rewards, a pull moves each centre by at most 1, and the widths only grow.
-    return 1 + int(SAFETY * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
-
-
-@jittable
 def _surprise(total: float, count: float, mean: float) -> float:
     """count · kl(total / count, mean)."""
     surprise = 0.0
@@ -203,6 +191,21 @@ def likelihood_limit(pulls: float, clicks: float, log_odds: float) -> float:
         18.24
     """
     return log_odds + log(16 * pulls * max(clicks, 1.0)) / 2
+
+
+# The rest saves time: how long each verdict is sure to last, and the tests of a whole trace at once.
+
+
+@jittable
+def box_screen(pulls: float, clicks: float, rewards: float, log_odds: float, curve: Array, can_miss: bool) -> int:
+    """0 if the confidence box has left the curve, or else the number of pulls until it next could."""
+    distance, limit, steepest = box_test(pulls, clicks, rewards, log_odds, curve)
+    if distance > limit:
+        return 0
+    if clicks == 0:
+        return 1
+    # Counted in clicks and rewards, a pull moves each centre by at most 1, and the widths only grow.
+    return 1 + int(SAFETY * min((limit - distance) / (1 / pulls + steepest / clicks), sqrt(log_odds * clicks / 2)))
 
 
 @jittable

@@ -24,6 +24,7 @@ TINY = 1e-9
 SAFETY = 0.999  # keeps a leap short of its bound, whatever the rounding
 FEW_ROUNDS, FEW_CLICKS = 4, 100  # an arm; with fewer rounds left, or clicks to come, taking turns is quicker
 SHARE_LEFT, TREBLING = 0.6, 0.45  # a step aims at this share of the rounds left, and of a width (about 1 − 1/√3)
+BACK_OFF, LEEWAY = 3, 3  # the factor by which too long a step shrinks; standard deviations of room for a mover
 # SplitMix64's constants.
 STRIDE, MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 SHIFTS, SPARE_BITS = (np.uint64(30), np.uint64(27), np.uint64(31)), np.uint64(64 - 53)
@@ -159,7 +160,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, 
             most_clicks = max(most_clicks, record[CLICKS] if record[INDEX] > -inf else 0.0)
             _write(trial, arm, record)
         if used >= left:
-            step /= 3
+            step /= BACK_OFF
             continue
         _copy(trial, records)
         left -= used
@@ -213,7 +214,7 @@ def _play_runs(screen: Any, settings: Any, profiles: Array, keys: Any, movers: A
                 room = rules.horizon - ladder[rung, arms, USED] + ladder[rung, arm, PULLS]
                 had, got = ladder[rung, arm, PULLS], ladder[rung, arm, CLICKS]
                 extra = got / max(rate, TINY) - got / max(rates[arm], TINY)
-                if had + extra + 3 * sqrt(abs(extra)) < room:  # a guess, which saves time and changes no result
+                if had + extra + LEEWAY * sqrt(abs(extra)) < room:  # a guess, which only saves time
                     record = _advance(FRESH, arm, rate, ladder[rung, arms, LEVEL], room, streams, rules)
                     if record[PULLS] < room:
                         break

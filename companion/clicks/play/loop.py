@@ -71,7 +71,7 @@ def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
             if len(sampled):
                 reward = clicked * sampled[arm, clicks % RING]
             else:
-                reward = 1.0 * (clicked & (uniform(keys[2 * arm + 1], clicks) < values[arm]))
+                reward = 1.0 * (clicked & (uniform(keys[2 * arm + 1], clicks) < values[arm]))  # `and` would branch
             counts[0, arm], counts[1, arm] = pulls + 1, clicks + clicked
             update(state, round, arm, clicked, reward)
             if len(log[0]):

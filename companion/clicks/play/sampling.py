@@ -83,7 +83,8 @@ class Simulator:
         play = self.shortcuts.play or partial(loop.play, self.market, self.mechanism)
         (pulls, clicks, rewards), moved_clicks = np.empty((3, *rates.shape)), np.empty((runs, len(moves)))
         size = budgets.ARMS_BATCH.allows((1 + len(moves)) * self.run_seconds)
-        for first in progress(range(0, runs, size), "runs") if runs > size else [0]:
+        firsts = progress(range(0, runs, size), "runs") if runs > size else [0]
+        for first in firsts:
             rows = slice(first, first + size)
             with slips.naming_bad_indices(self.mechanism):
                 found = play(rates[rows], values, keys[rows], movers, moves)

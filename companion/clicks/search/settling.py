@@ -29,7 +29,8 @@ TINY = 1e-12
 def settle(simulator: Simulator, start: Array, runs: int, rng: np.random.Generator, wide: bool = True) -> Array:
     """A candidate and its replicates, one a row: respond over all rates if `wide`, then locally until settled."""
     clicks = simulator.sample(start, budgets.ARMS_FEWEST_RUNS, rng).clicks.mean(axis=0)
-    for step in budgets.ARMS_WIDE_STEPS if wide else ():
+    wide_steps = budgets.ARMS_WIDE_STEPS if wide else ()
+    for step in wide_steps:
         profile, few = nash.MixedProfile.certain(start), thinned(runs, budgets.ARMS_WIDE_THINNING)
         arms, places = distinct_players(profile, simulator.kinds)
         best, earned = best_responses(simulator, profile, arms, few, rng, rough=True)
