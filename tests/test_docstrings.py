@@ -58,7 +58,10 @@ def example_code(item):
 def faults(item, owner=None):
     """What the docstring of a class, a function or a method of `owner` lacks."""
     arguments = public.arguments(item)
-    known = explained(item, "Args", "Attributes") if inspect.isclass(item) else explained(item, "Args")
+    known = explained(item, "Args")
+    if inspect.isclass(item):  # a record's entry links to its public base, which explains the inherited fields
+        bases = [base for base in item.__mro__ if base is item or base in public.objects().values()]
+        known += [name for base in bases for name in explained(base, "Attributes")]
     found = [f"explain `{name}` under Args:" for name in arguments if name not in known]
     found += [f"`{name}` under Args: is no argument" for name in explained(item, "Args") if name not in arguments]
     if inspect.isclass(item):

@@ -18,8 +18,8 @@ from companion.clicks.rehearsal import rehearse, require_true_expectation
 from companion.clicks.solver import MOST_ENTRIES, Solver
 from companion.estimate import Array, Estimate, Seed
 from companion.inspecting import declared_shortcuts
-from companion.nash import Equilibrium, Job
-from companion.nash.game import AnyProfile
+from companion.nash import Equilibrium
+from companion.nash.game import AnyProfile, new_job
 
 MOST_STARTS = 1000
 
@@ -159,7 +159,7 @@ class Game(nash.Game):
         replicates = profile.replicates if isinstance(profile, Equilibrium) else ()
         mixed = self._mixed(profile.profile if isinstance(profile, Equilibrium) else profile)
         solver = self.solver()
-        job = _job(runs, solver.estimate_runs, rng)
+        job = new_job(solver, runs, rng, estimate=True)
         estimate = solver.regret(mixed, job)
         if estimate.exact or not replicates:
             return estimate
@@ -192,7 +192,8 @@ class Game(nash.Game):
         solver, moves = self.solver(), require.array("rates", rates, (None,), "(rates,)", 0, 1)
         allowed = budgets.ARMS_ESTIMATE.allows(len(moves) * solver.simulator.run_seconds)
         usual = max(allowed // min(len(moves), budgets.ARMS_CURVE_THINNING), budgets.ARMS_ESTIMATE.least)
-        return solver.payoff_curve(self._mixed(profile), self._arm(arm), moves, _job(runs, usual, rng))
+        job = new_job(solver, usual if runs is None else runs, rng, estimate=True)
+        return solver.payoff_curve(self._mixed(profile), self._arm(arm), moves, job)
 
     def best_response(self, profile: AnyProfile, arm: int, *, runs: int | None = None, rng: Seed = None) -> float:
         """One arm's best rate while the others keep to `profile`, as far as the runs can tell.
@@ -250,7 +251,7 @@ class Game(nash.Game):
             raise min(failures, key=lambda failure: failure.check.excess)
         regrets, solver, edges = [self.regret(found, rng=generator) for found in equilibria], self.solver(), []
         if not solver.exact:  # an exact check leaves no room to stray
-            means, job = [regret.mean for regret in regrets], _job(runs, solver.search_runs, generator, tolerance)
+            means, job = [regret.mean for regret in regrets], new_job(solver, runs, generator, tolerance)
             lowest, highest = equilibria[np.argmin(means)].profile, equilibria[np.argmax(means)].profile
             edges = [edge(solver.simulator, lowest, -1, job), edge(solver.simulator, highest, 1, job)]
         return RegretRange(equilibria, regrets, starts, edges, [self.regret(each, rng=generator) for each in edges])
@@ -261,7 +262,3 @@ class Game(nash.Game):
 
     def _arm(self, arm: int) -> int:
         return require.count("arm", arm, 0, self.market.arms - 1)
-
-
-def _job(runs: int | None, usual_runs: int, rng: Seed, tolerance: float | None = None) -> Job:
-    return Job(usual_runs if runs is None else require.count("runs", runs), np.random.default_rng(rng), tolerance)

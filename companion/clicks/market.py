@@ -1,7 +1,5 @@
 """The click-bandit without its mechanism: what each arm is worth, for how long, and what the platform wants."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property

@@ -87,6 +87,14 @@ class Algorithm(ABC):
             producer: Who was shown.
             chance: The chance that `choose` gave them.
             reward: The user's utility, plus any noise.
+
+        Example:
+            >>> from companion import content
+            >>> rule = content.LinEXP3(1, exploration=0.1)
+            >>> state = rule.start(content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2))
+            >>> rule.update(state, round=0, user=0, producer=1, chance=0.5, reward=0.3)
+            >>> rule.choose(state, round=1, user=0).round(2)
+            array([0.37, 0.63])
         """
 
     def require_fit(self, market: Market) -> None:  # noqa: B027
@@ -94,6 +102,13 @@ class Algorithm(ABC):
 
         Args:
             market: That of the `Game` being made.
+
+        Example:
+            >>> from companion import content
+            >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+            >>> content.LinHedge([0.2, 0.1], exploration=0).require_fit(market)
+            Traceback (most recent call last):
+            ValueError: learning_rate must be one number or one a round, 3 in all, got 2
         """
 
     def shortcuts(self, market: Market) -> Shortcuts:
@@ -104,6 +119,12 @@ class Algorithm(ABC):
 
         Returns:
             The `Shortcuts` for one call. They may remember what they work out.
+
+        Example:
+            >>> from companion import content
+            >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.9, cost_exponent=2)
+            >>> content.LinHedge(0.1, exploration=0).shortcuts(market).symmetric
+            True
         """
         return Shortcuts()
 

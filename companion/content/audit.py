@@ -8,7 +8,7 @@ import numpy as np
 from companion.content.play.evaluator import Evaluator
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array, Estimate
-from companion.nash import MixedProfile
+from companion.nash import Job, MixedProfile
 
 COMPARED_RUNS, STANDARD_ERRORS = 200, 6  # where shortcuts can only be compared with a simulation
 NUDGE, PRECISION, ROUNDING = 1e-5, 1e-4, 1e-8  # of a central difference
@@ -43,7 +43,7 @@ def require_true_shortcuts(declared: Evaluator) -> None:
         return returned
 
     def played(pure: Array) -> tuple[Estimate, Estimate]:
-        outcome = plain.outcome(MixedProfile.certain(pure), COMPARED_RUNS, rng)
+        outcome = plain.outcome(MixedProfile.certain(pure), Job(COMPARED_RUNS, rng))
         return outcome.shares, outcome.welfare
 
     def slack(*estimates: Estimate) -> Any:

@@ -19,7 +19,8 @@ class Cost:
         exponent: At least 1.
 
     Example:
-        >>> cost = Cost(exponent=2)
+        >>> from companion import content
+        >>> cost = content.Cost(exponent=2)
         >>> float(cost([3, 4])), float(cost.of_effort(5)), float(cost.effort_worth(25))
         (25.0, 25.0, 5.0)
         >>> float(cost.slope(5)), float(cost.effort_at_slope(10)), float(cost.bend(5))

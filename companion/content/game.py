@@ -17,7 +17,7 @@ from companion.content.shortcuts import Shortcuts
 from companion.content.solver import Solver
 from companion.estimate import Array, Estimate, Seed
 from companion.inspecting import declared_shortcuts
-from companion.nash.game import MOST_RUNS, AnyProfile
+from companion.nash.game import AnyProfile, new_job
 
 MOST_HISTORY_ENTRIES = 200_000_000  # runs × horizon; 3 GB
 NO_SHORTCUTS = Shortcuts()
@@ -145,5 +145,4 @@ class Game(nash.Game):
 
     def _outcome(self, profile: AnyProfile, runs: int | None, rng: Seed) -> Outcome:
         solver = self.solver()
-        runs = solver.estimate_runs if runs is None else require.count("runs", runs, 2, MOST_RUNS)
-        return solver.evaluator.outcome(self._mixed(profile), runs, np.random.default_rng(rng))
+        return solver.evaluator.outcome(self._mixed(profile), new_job(solver, runs, rng, estimate=True))

@@ -1,6 +1,6 @@
 """What `nash.Game` asks of the producers' game. Each answer is the algorithm's shortcut, or else the general path."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -22,7 +22,9 @@ class Solver:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator, self.market, self.shortcuts = evaluator, evaluator.market, evaluator.shortcuts
         self.exact = evaluator.exact
-        self.kinds = [0] * self.market.producers if self.shortcuts.symmetric else range(self.market.producers)
+        self.kinds: Sequence[Hashable] = (
+            [0] * self.market.producers if self.shortcuts.symmetric else range(self.market.producers)
+        )
         run_seconds = 0.0 if self.exact else evaluator.seconds
         self.estimate_runs = budgets.ESTIMATE_RUNS.allows(run_seconds)
         self.search_runs = budgets.SEARCH_RUNS.allows(run_seconds)
@@ -36,7 +38,7 @@ class Solver:
         return general.sampled_problem(self.evaluator, profile, player, job)
 
     def payoffs(self, profile: MixedProfile, job: Job) -> Estimate:
-        return self.evaluator.outcome(profile, job.runs, job.rng).payoffs
+        return self.evaluator.outcome(profile, job).payoffs
 
     def best_responses(self, profile: MixedProfile, players: list[int], job: Job) -> Array:
         return np.array([self.problem(profile, each, job).best_response() for each in progress(players, "responding")])

@@ -12,7 +12,8 @@ class Budget(NamedTuple):
         most: The number beyond which more add nothing, however fast each is.
 
     Example:
-        >>> Budget(seconds=0.5, least=16, most=20_000).allows(1e-3)
+        >>> from companion import nash
+        >>> nash.Budget(seconds=0.5, least=16, most=20_000).allows(1e-3)
         500
     """
 
@@ -28,9 +29,5 @@ class Budget(NamedTuple):
 
         Returns:
             A number from `least` to `most`.
-
-        Example:
-            >>> Budget(1, least=10, most=100).allows(60)
-            10
         """
         return int(min(max(self.seconds / max(seconds_each, 1e-12), self.least), self.most))

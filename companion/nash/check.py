@@ -1,7 +1,5 @@
 """What an equilibrium is here: a profile together with the search for deviations that it survived."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar

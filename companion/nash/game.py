@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Protocol
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from companion import require
@@ -31,29 +30,83 @@ class Solver(Protocol):
         estimate_runs: The default `runs` of `payoffs`.
         search_runs: The default `runs` of `check`, `solve` and `best_responses`.
 
-    The guide "Your own game" writes one in full.
+    Example:
+        One player, who earns x - x² for an effort x. The guide "Your own game" has a solver that simulates.
+
+        >>> import numpy as np
+        >>> from companion import estimate, nash
+        >>> class Alone:
+        ...     exact, kinds, estimate_runs, search_runs = True, [0], 1, 1
+        ...     def payoffs(self, profile, job):
+        ...         (efforts,), (chances,) = profile.strategies, profile.probabilities
+        ...         return estimate.Estimate.exactly([chances @ (efforts - efforts**2)])
+        ...     def best_responses(self, profile, players, job):
+        ...         return np.array([0.5])
+        ...     def check(self, profile, players, job):
+        ...         gain = 0.25 - self.payoffs(profile, job).mean[0]
+        ...         return nash.Check(gain=gain, player=0, deviation=0.5, bound=gain, evidence="proof", tolerance=1e-9)
+        ...     def candidates(self, start, job):
+        ...         return [np.array([0.2]), np.array([0.5])]
+        >>> class Solitaire(nash.Game):
+        ...     limits = np.zeros(1), np.ones(1)
+        ...     def solver(self):
+        ...         return Alone()
+        >>> Solitaire().solve().profile
+        array([0.5])
     """
 
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def kinds(self) -> Sequence[Hashable]: ...
-    @property
-    def estimate_runs(self) -> int: ...
+    exact: bool
+    kinds: Sequence[Hashable]
+    estimate_runs: int
+
     @property
     def search_runs(self) -> int: ...
 
     def payoffs(self, profile: MixedProfile, job: Job) -> Estimate:
-        """Every player's payoff."""
+        """Evaluate a profile.
+
+        Args:
+            profile: What everyone plays.
+            job: The runs and the random numbers to use.
+
+        Returns:
+            Every player's payoff.
+        """
 
     def best_responses(self, profile: MixedProfile, players: list[int], job: Job) -> Array:
-        """The best strategy found for each of `players`, one a row."""
+        """Search for good strategies.
+
+        Args:
+            profile: What everyone plays.
+            players: Who is to respond.
+            job: The runs and the random numbers to use.
+
+        Returns:
+            The best strategy found for each of `players`, one a row.
+        """
 
     def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
-        """Whether any of `players` gains by deviating."""
+        """Try to refute a profile.
+
+        Args:
+            profile: What everyone plays.
+            players: One of each group who face the same problem.
+            job: The runs, the random numbers and the caller's tolerance, if any.
+
+        Returns:
+            One verdict on all of `players`. `combined` makes it from several.
+        """
 
     def candidates(self, start: Profile | None, job: Job) -> Iterable[Profile]:
-        """Profiles worth checking, the likeliest first. A generator sees in `job.failures` why the last one failed."""
+        """Propose equilibria.
+
+        Args:
+            start: The caller's suggestion, if any.
+            job: As for `check`. A generator sees in `job.failures` why its last candidate failed.
+
+        Returns:
+            Profiles worth checking, the likeliest first.
+        """
 
 
 class Game(ABC):
@@ -66,10 +119,10 @@ class Game(ABC):
     - `rng`: a seed or a Generator.
 
     Example:
-        >>> from companion import clicks
-        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
-        >>> isinstance(clicks.Game(market, clicks.UCB()), Game)
-        True
+        >>> from companion import clicks, nash
+        >>> game = clicks.Game(clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5)), clicks.UCB())
+        >>> isinstance(game, nash.Game), game.solver().exact
+        (True, False)
     """
 
     _axes: ClassVar[tuple[str, ...]] = ("players", "...")  # what errors call a profile's axes
@@ -81,7 +134,11 @@ class Game(ABC):
 
     @abstractmethod
     def solver(self) -> Solver:
-        """A `Solver` for one call. It may remember what it works out."""
+        """What works out this game's answers. Each call makes its own.
+
+        Returns:
+            A `Solver`. It may remember what it has worked out.
+        """
 
     def payoffs(self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None) -> Estimate:
         """What each player can expect.
@@ -101,7 +158,7 @@ class Game(ABC):
             Estimate([900, 0], exact)
         """
         solver = self.solver()
-        return solver.payoffs(self._mixed(profile), _job(solver, solver.estimate_runs, runs, rng))
+        return solver.payoffs(self._mixed(profile), new_job(solver, runs, rng, estimate=True))
 
     def best_responses(self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None) -> Array:
         """For each player, the best strategy found while the others keep to `profile`.
@@ -122,7 +179,7 @@ class Game(ABC):
         """
         solver, mixed = self.solver(), self._mixed(profile)
         players, places = distinct_players(mixed, solver.kinds)
-        return solver.best_responses(mixed, players, _job(solver, solver.search_runs, runs, rng))[places]
+        return solver.best_responses(mixed, players, new_job(solver, runs, rng))[places]
 
     def best_response(self, profile: AnyProfile, player: int, *, runs: int | None = None, rng: Seed = None) -> Any:
         """The same for one player.
@@ -137,6 +194,7 @@ class Game(ABC):
             One strategy, shaped like a row of a profile.
 
         Example:
+            >>> import numpy as np
             >>> from companion import content
             >>> market = content.Market([[1]], producers=2, horizon=2, discount=0.8, cost_exponent=2)
             >>> content.Game(market, content.LinHedge(0.1, 0)).best_response(np.zeros(market.shape), 0).round(3)
@@ -145,7 +203,7 @@ class Game(ABC):
         """
         solver, mixed = self.solver(), self._mixed(profile)
         player = require.count("player", player, 0, len(mixed) - 1)
-        return solver.best_responses(mixed, [player], _job(solver, solver.search_runs, runs, rng))[0]
+        return solver.best_responses(mixed, [player], new_job(solver, runs, rng))[0]
 
     def check(
         self, profile: AnyProfile, *, runs: int | None = None, rng: Seed = None, tolerance: float | None = None
@@ -168,7 +226,7 @@ class Game(ABC):
             Check(fails by proof: player 0 gains 100, bound 100; tolerance 0.001)
         """
         solver = self.solver()
-        return _check(solver, self._mixed(profile), _job(solver, solver.search_runs, runs, rng, tolerance))
+        return _check(solver, self._mixed(profile), new_job(solver, runs, rng, tolerance))
 
     def solve(
         self,
@@ -199,7 +257,7 @@ class Game(ABC):
             array([0.948, 0.77 ])
         """
         solver = self.solver()
-        job = _job(solver, solver.search_runs, runs, rng, tolerance)
+        job = new_job(solver, runs, rng, tolerance)
 
         def judge(candidate: Profile) -> Check:
             check = _check(solver, MixedProfile.of(candidate), job)
@@ -256,13 +314,16 @@ def _check(solver: Solver, profile: MixedProfile, job: Job) -> Check:
     return solver.check(profile, distinct_players(profile, solver.kinds)[0], job)
 
 
-def _job(solver: Solver, usual_runs: int, runs: int | None, rng: Seed, tolerance: float | None = None) -> Job:
-    runs = usual_runs if runs is None else require.count("runs", runs, 2, MOST_RUNS)
+def new_job(solver: Solver, runs: int | None, rng: Seed, tolerance: float | None = None, estimate: bool = False) -> Job:
+    """A caller's arguments, checked. A search compares runs and needs two, while one makes an `estimate`."""
+    usual_runs, fewest = (solver.estimate_runs, 1) if estimate else (solver.search_runs, 2)
+    runs = usual_runs if runs is None else require.count("runs", runs, fewest, MOST_RUNS)
     if tolerance is not None:
         tolerance = max(require.number("tolerance", tolerance, 0), LEAST_TOLERANCE)
     # A search draws its starts at random too, and exact results should not vary from call to call.
-    generator = np.random.default_rng(0 if rng is None and solver.exact else rng)
-    return Job(runs, generator, tolerance, most_runs=MOST_RAISE * max(runs, usual_runs))
+    return Job(
+        runs, 0 if rng is None and solver.exact else rng, tolerance, most_runs=MOST_RAISE * max(runs, usual_runs)
+    )
 
 
 def _in_words(axes: tuple[str, ...]) -> str:

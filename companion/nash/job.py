@@ -1,20 +1,19 @@
 """What one call of `check`, `solve` or `best_responses` has to work with."""
 
-from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from companion.estimate import Array
+from companion.estimate import Array, Seed
 from companion.nash.check import Check, Profile
 
 
-@dataclass
 class Job:
     """The checked arguments of one call, and what it has found so far. `Game` makes it and hands it to the solver.
 
     Args:
         runs: The runs behind each estimate. `solve` raises it while a check needs more.
-        rng: The only source of random numbers.
+        rng: A seed or a Generator.
         tolerance: The caller's, or None for the game's own default.
         most_runs: How far `runs` may be raised.
 
@@ -24,31 +23,28 @@ class Job:
         replicates: A solver may set them before it yields a candidate. See `Equilibrium`.
 
     Example:
-        >>> job = Job(runs=100, rng=np.random.default_rng(0), most_runs=400)
+        >>> from companion import nash
+        >>> job = nash.Job(runs=100, rng=0, most_runs=400)
         >>> job.raise_runs(), job.raise_runs(), job.runs
         (True, False, 400)
     """
 
-    runs: int
-    rng: np.random.Generator
-    tolerance: float | None = None
-    most_runs: int = 0
-    first_runs: int = field(init=False)
-    failures: list[tuple[Profile, Check]] = field(init=False, default_factory=list)
-    replicates: tuple[Array, ...] = field(init=False, default=())
+    def __init__(self, runs: int, rng: Seed, tolerance: float | None = None, most_runs: int = 0) -> None:
+        self.runs = self.first_runs = runs
+        self.tolerance, self.most_runs, self._seed = tolerance, most_runs, rng
+        self.failures: list[tuple[Profile, Check]] = []
+        self.replicates: tuple[Array, ...] = ()
 
-    def __post_init__(self) -> None:
-        self.first_runs = self.runs
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """The only source of random numbers."""
+        return np.random.default_rng(self._seed)
 
     def raise_runs(self) -> bool:
         """Quadruple `runs`, which halves every standard error.
 
         Returns:
             False if that would exceed `most_runs`, and then nothing changes.
-
-        Example:
-            >>> Job(runs=100, rng=np.random.default_rng(0)).raise_runs()
-            False
         """
         if 4 * self.runs > self.most_runs:
             return False

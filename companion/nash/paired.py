@@ -37,10 +37,11 @@ def paired_test(
         One `Check` a deviation. `combined` makes one verdict of them.
 
     Example:
-        >>> job = Job(runs=400, rng=np.random.default_rng(0))
+        >>> from companion import nash
+        >>> job = nash.Job(runs=400, rng=0)
         >>> def trial(places, runs):
         ...     return job.rng.normal([-1, 1], 1, (runs, 2))[:, places], 0.1
-        >>> [check.holds for check in paired_test([(0, "rest"), (0, "push")], trial, job)]
+        >>> [check.holds for check in nash.paired_test([(0, "rest"), (0, "push")], trial, job)]
         [True, False]
     """
     from scipy.special import stdtrit

@@ -13,7 +13,7 @@ from companion.content.play.rounds import BATCH_ENTRIES, Draws, arrival_edges, b
 from companion.content.play.tree import enumerate_histories, histories
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
-from companion.nash import MixedProfile
+from companion.nash import Job, MixedProfile
 from companion.progress import progress
 
 WIDEST_BATCH = 128  # runs; enough to fill the processor's vectors
@@ -47,17 +47,16 @@ class Evaluator:
             return budgets.BRANCH * histories(self.market, self.market.horizon - 1)
         return budgets.CALL / 2 + run * len(self.market.distinct.users) / 2  # repeated rows must not thin a search
 
-    def outcome(self, profile: MixedProfile, runs: int, rng: np.random.Generator) -> Outcome:
-        """Exact where possible, and otherwise from about `runs` runs."""
-        parts = (
-            (chance, self._outcome(pure, max(round(chance * runs), 2), rng)) for chance, pure in profile.outcomes()
-        )
-        return Outcome.mixing(parts)
+    def outcome(self, profile: MixedProfile, job: Job) -> Outcome:
+        """Exact where possible, and otherwise from about `job.runs` runs."""
 
-    def _outcome(self, profile: Array, runs: int, rng: np.random.Generator) -> Outcome:
-        if self.exact:
-            return Outcome.exactly(self.market, profile, *self.expect(profile))
-        return Outcome.of(self.market, profile, (self.play(profile, draws) for draws in self.draws(runs, rng)))
+        def of_pure(pure: Array, runs: int) -> Outcome:
+            if self.exact:
+                return Outcome.exactly(self.market, pure, *self.expect(pure))
+            return Outcome.of(self.market, pure, (self.play(pure, draws) for draws in self.draws(runs, job.rng)))
+
+        parts = ((chance, of_pure(pure, max(round(chance * job.runs), 2))) for chance, pure in profile.outcomes())
+        return Outcome.mixing(parts)
 
     def expect(self, profile: Array) -> tuple[Array, Array]:
         """Exact shares (horizon, producers) and welfare (horizon,)."""

@@ -5,8 +5,6 @@ given that they do (the Geweke-Hajivassiliou-Keane simulator). That is unbiased,
 run, and has an exact gradient.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """LinHedge's symmetric candidate in closed form, and a linear-time proof that it is an equilibrium."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

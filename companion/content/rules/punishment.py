@@ -83,6 +83,8 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         >>> rule = content.PunishLinDirectionHedge(0.5, [3, 4], learning_rate=0.1, exploration=0.1)
         >>> content.Game(market, rule).solve().profile[0, 0].round(3)
         array([0.3, 0.4])
+        >>> rule.complies(market, [[0.6, 0.8], [0.8, 0.6]], slice(None)), rule.share(rule.start(market), 0, 0)
+        (array([ True, False]), array([0.5, 0.5]))
     """
 
     threshold: float
@@ -104,11 +106,31 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         require.array("direction", self.direction, (market.dimensions,), "(dimensions,)")
 
     def complies(self, market: Market, content: Array, producers: Any) -> Mask:
+        """Whether posts are good enough and on topic.
+
+        Args:
+            market: The market.
+            content: Posts of any leading shape, with dimensions along the last axis.
+            producers: Who made them: a number, or `slice(None)` if the axis before the last runs over everyone.
+
+        Returns:
+            True or False for each post, give or take rounding.
+        """
         effort = np.linalg.norm(content, axis=-1, keepdims=True)
         off_topic = np.abs(content - effort * np.asarray(self.direction)).max(axis=-1)
         return (effort[..., 0] >= self.threshold - SLACK) & (off_topic <= SLACK * np.maximum(effort[..., 0], 1))
 
     def share(self, state: PunishmentState, round: int, user: int) -> Array:
+        """Hedge among the survivors.
+
+        Args:
+            state: What `start` returned, with at least one producer still in.
+            round: The round, from 0.
+            user: Who has arrived.
+
+        Returns:
+            One chance for each producer who is still in.
+        """
         scores = state.totals[state.active] @ state.market.users[user]
         rates = np.asarray(self.learning_rate)
         return exponential_weights(scores, rates[round] if rates.ndim else rates, self.exploration)
@@ -165,6 +187,8 @@ class PunishUserUtility(Punishment):
         >>> game = content.Game(market, rule)
         >>> game.average_welfare(game.solve().profile), rule.cheapest(market)[0].round(3)
         (Estimate(0.5, exact), array([0.5, 0. ]))
+        >>> rule.complies(market, [[0.6, 0], [0.6, 0]], slice(None)), rule.share(rule.start(market), 0, 1)
+        (array([ True, False]), array([0., 1.]))
     """
 
     criteria: Array
@@ -189,6 +213,16 @@ class PunishUserUtility(Punishment):
         require.array("criteria", self.criteria, (market.producers, market.dimensions), "(producers, dimensions)")
 
     def complies(self, market: Market, content: Array, producers: Any) -> Mask:
+        """Whether posts give every user at least what was promised.
+
+        Args:
+            market: The market.
+            content: Posts of any leading shape, with dimensions along the last axis.
+            producers: Who made them: a number, or `slice(None)` if the axis before the last runs over everyone.
+
+        Returns:
+            True or False for each post, give or take rounding.
+        """
         surplus = content - self.criteria[producers]
         # Producers mostly repeat themselves, so a large audience is consulted once for each distinct surplus.
         distinct, index = np.unique(surplus.reshape(-1, market.dimensions), axis=0, return_inverse=True)
@@ -196,6 +230,16 @@ class PunishUserUtility(Punishment):
         return (worst >= -SLACK)[index].reshape(surplus.shape[:-1])
 
     def share(self, state: PunishmentState, round: int, user: int) -> Array:
+        """The user goes to the survivor whose promise they like best.
+
+        Args:
+            state: What `start` returned, with at least one producer still in.
+            round: The round, from 0.
+            user: Who has arrived.
+
+        Returns:
+            One chance for each producer who is still in.
+        """
         return favourites(state.market.users[[user]], self.criteria[state.active])[0]
 
     def shortcuts(self, market: Market) -> Shortcuts:

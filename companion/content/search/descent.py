@@ -1,7 +1,5 @@
 """Improves one plan step by step, by changes that need no gradient."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,6 +1,6 @@
 """Candidates for an equilibrium: let the producers adapt to each other until nothing moves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +30,7 @@ class EquilibriumSearch:
 
     market: Market
     job: Job
-    kinds: Sequence[int]  # as in `nash.Solver`
+    kinds: Sequence[Hashable]  # as in `nash.Solver`
     exact: bool
     problem: Callable[[MixedProfile, int], AnyProblem]
 

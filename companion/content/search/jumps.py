@@ -7,8 +7,6 @@
 4. Polish: move the best plan exactly onto the jumps that it lies near.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import cycle
 
@@ -102,7 +100,7 @@ class JumpSearch:
         fresh, places = shares @ weights > (1 + ALIKE) * self.own.shares @ weights, []
         for thrift in (THRIFTS * 2)[: budgets.JUMP_STARTS]:
             if fresh.any():
-                places.append(np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax())
+                places.append(int(np.where(fresh, (shares - thrift * costs) @ weights, -np.inf).argmax()))
                 fresh &= np.abs(shares - shares[places[-1]]) @ weights > ALIKE * shares[places[-1]] @ weights
         return [tried[place] for place in places]
 

@@ -1,7 +1,5 @@
 """Plans worth trying when nothing is known about a rule: which posts to make, how strong, and in which rounds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, islice

@@ -1,7 +1,5 @@
 """Tries plans under a rule whose payoffs may jump, remembers them, and finds the best along a line of plans."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
