@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 def bundles(path: Path) -> Iterator[Bundle]:
     """Each student's files. A file that is nobody's comes as a student of its own, so that none is lost."""
     try:
-        archive = ZipFile(path, metadata_encoding="utf-8")  # an export need not say that its names are UTF-8
+        archive = _open(path)
     except (BadZipFile, UnicodeDecodeError) as error:
         raise ValueError(f"{path} is not a zip as Canvas or Moodle exports it ({error}): download it again") from None
     with archive:
@@ -67,6 +67,14 @@ def bundles(path: Path) -> Iterator[Bundle]:
             for entry in entries:
                 _unpack(archive, entry, bundle)
             yield bundle
+
+
+def _open(path: Path) -> ZipFile:
+    """An export need not say that its names are UTF-8. One that Windows zipped again has the format's old encoding."""
+    try:
+        return ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(path)
 
 
 def _files(archive: ZipFile) -> list[ZipInfo]:

@@ -21,7 +21,7 @@ def restore(given: Sequence[NotebookNode], pieces: Sequence[Piece], fault: str =
     """
     slots = [Slot(cell, number) for number, section in enumerate(sections(given)) for cell in section]
     found = list(locate(list(rejoined(list(pieces))), slots))
-    if not fault and not any(each.slot for each in found):
+    if not fault and not any(each.slot and each.slot.exercise for each in found):  # all introductions are alike
         fault = "the notebook has none of this assignment's cells"
     exercises = [Answers(number, slots, found) for number in sorted({slot.exercise for slot in slots})]
     moved = {each.piece for answers in exercises for each in answers.strays if each.slot in answers.slots}
@@ -112,6 +112,9 @@ class Answers:
         attempts = [each for each in self.found if (each in work or each in added) and each.piece.names & self.asked]
         if len(attempts) > 1 or any(each.slot and each.slot not in self.slots for each in self.here):
             return "more than one cell could be the answer"
+        given = {name for each in self.slots if not each.is_answer for name in each.piece.names}
+        if shared := sorted(given & {name for each in work for name in each.piece.names}):
+            return f"the student sets {', '.join(shared)}, which the set-up or the check sets too"
         return ""
 
 

@@ -34,7 +34,9 @@ class SaveScores(SaveAutoGrades):
                     reasons[grade_id(cell)] = doubt(cell, section[:index])
         with Gradebook(names["db_url"], places.course.course_id) as gradebook:
             submitted = gradebook.find_submission_notebook(names["notebook"], places.assignment, places.student)
-            flagged = {grade.name for grade in submitted.grades if grade.needs_manual_grade}
+            # nbgrader has just cleared every flag if no file has the notebook's name.
+            cleared = not (places.submitted / record).exists()
+            flagged = {grade.name for grade in submitted.grades if grade.needs_manual_grade or cleared}
             changed = {name for name in flagged if earlier.get("reasons", {}).get(name) == CHANGED}
             changed |= {name for name, text in earlier.get("work", {}).items() if text != work.get(name)}
             gradebook.db.commit()  # lets nbgrader's own connection write

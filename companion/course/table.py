@@ -73,8 +73,17 @@ def _row(course: CourseDirectory, assignment: Assignment, student: Student) -> R
         "score": max(0.0, score - penalty),
         "max_score": assignment.max_score,
         "needs_manual_grade": bool(unfinished),
-        "needs_a_look": "; ".join(places.read(COLLECTED).get("notes", []) + unfinished),
+        "needs_a_look": "; ".join(_notes(places, assignment) + unfinished),
     }
+
+
+def _notes(places: Places, assignment: Assignment) -> list[str]:
+    """What collecting the files found. Those that were put in place by hand may hold a notebook too many."""
+    if collected := places.read(COLLECTED):
+        return collected["notes"]
+    count = len(list(places.submitted.glob("[!.]*.ipynb")))
+    note = f"{count} notebooks were handed in, and only one called {assignment.name}.ipynb counts"
+    return [note] if count > len(assignment.notebooks) else []
 
 
 def _unfinished(places: Places, work: SubmittedAssignment | None) -> Iterator[str]:

@@ -32,9 +32,13 @@ def test_a_file_is_traced_to_its_student(path, student, file, notes):
     assert (bundle.student, [upload.name for upload in bundle.uploads], bundle.notes) == (student, [file], notes)
 
 
-def test_accents_survive_a_zip_that_does_not_declare_its_encoding():
-    data = zipped(io.BytesIO(), {"zo??_1_2_a.ipynb": "work"}).getvalue().replace(b"zo??", "zoë".encode())
-    assert [bundle.student for bundle in archive.bundles(io.BytesIO(data))] == ["zoë_1"]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])  # Windows writes the second when it zips a folder again
+def test_accents_survive_a_zip_that_does_not_declare_its_encoding(encoding):
+    name = "zoë".encode(encoding)
+    blank = "?" * len(name)
+    data = zipped(io.BytesIO(), {f"{blank}_1_2_a.ipynb": "work", "ada_3_4_a.ipynb": "work"}).getvalue()
+    data = data.replace(f"{blank}_1_2".encode(), name + b"_1_2")
+    assert [bundle.student for bundle in archive.bundles(io.BytesIO(data))] == ["zoë_1", "ada_3"]
 
 
 def test_a_bad_file_costs_only_itself(monkeypatch):

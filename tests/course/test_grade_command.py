@@ -105,6 +105,32 @@ def test_a_repaired_file_is_marked_and_not_collected_again(course, tmp_path):
     assert_table(graded(course, export), {"ada_1": (8, "")})
 
 
+def test_work_beside_a_blank_notebook_is_listed(course):
+    submit(course, "ada", answered(course, {}))
+    submit(course, "ada", answered(course, RIGHT), "problems (1).ipynb")
+    assert_table(graded(course), {"ada": (0, "2 notebooks")})
+
+
+def test_a_changed_answer_stays_listed_in_a_renamed_notebook(course):
+    submit(course, "ada", answered(course, WORDS), "mine.ipynb")
+    graded(course)
+    mark_by_hand(course, "ada", "sample-limit-written", 1)
+    submit(course, "ada", answered(course, {"sample-limit-written": "$1/(1-β)$, if $β < 1$"}), "mine.ipynb")
+    for arguments in [], ["--force"]:
+        assert_table(graded(course, *arguments), {"ada": (1, "changed after you marked it")})
+
+
+def test_a_corrected_check_marks_again_and_keeps_the_markers_own(course):
+    course = course.rename(course.with_name("plain"))  # `generate_assignment` reads square brackets as a pattern
+    submit(course, "ada", answered(course, RIGHT | WRONG_SERIES | WORDS))
+    graded(course)
+    mark_by_hand(course, "ada", "sample-limit-written", 2)
+    source = course / "source/problems/problems.ipynb"
+    source.write_bytes(source.read_bytes().replace(b"np.arange(horizon)", b"np.arange(horizon + 1)"))
+    nbgrader(course, "generate_assignment", "problems", "--force")
+    assert_table(graded(course, "--force"), {"ada": (10, "")})
+
+
 def test_a_failure_or_a_misplaced_file_is_listed_and_stops_nobody(course, monkeypatch):
     def start(self, **options):
         if "ada" in self.resources["nbgrader"]["student"]:

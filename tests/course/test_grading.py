@@ -55,7 +55,7 @@ CLASS = {
     "uninstalled": (series(f"import not_installed_here\n{SERIES}"), 5, "stopped with ModuleNotFoundError"),
     "edited-check": (RIGHT | WRONG_SERIES | {"sample-series-check": "pass"}, 5, "has been put back"),
     # The first answer is the book's, with the book's numbers; `abs` is a name that the second check needs.
-    "stale": (series("discount, horizon, abs = 0.9, 10, 0\nanswer = lambda: 6.513216"), 5, ""),
+    "stale": (series("discount, horizon, abs = 0.9, 10, 0\nanswer = lambda: 6.513216"), 5, "sets discount, horizon"),
 }
 if sys.platform == "linux":
     CLASS["greedy"] = (series(f"kept = [np.empty(10**8) for _ in range(4)]\n{SERIES}"), 5, "ran out of memory")

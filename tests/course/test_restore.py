@@ -125,6 +125,7 @@ DOUBTFUL = {
         lambda c: (rewrite(c, ANSWER, USES_HELPER), c.insert(0, v4.new_code_cell(HELPER))),
         "NameError",
     ),
+    "set-up's number reused": (lambda c: insert(c, ANSWER, "horizon = 1\nanswer()"), "horizon"),
     "starter's raise left in": (lambda c: rewrite(c, ANSWER, f"{STARTER}\n    return 2"), "NotImplementedError"),
 }
 
@@ -143,6 +144,15 @@ def test_a_doubtful_zero_says_why(assigned, change, reason):
     series, clicks = outcomes(assigned, cells)
     assert reason in series
     assert clicks == "passed"
+
+
+def test_another_assignments_notebook_is_called_that(assigned):
+    cells = answered(assigned, RIGHT).cells
+    cells[0].source = "# Last week"
+    for cell in cells[1:]:
+        cell.metadata.nbgrader.grade_id = f"other-{grade_id(cell)}"
+    cells = restored(assigned, cells)
+    assert "none of this assignment's cells" in doubt(cells[place(cells, WRITTEN)], [])
 
 
 def test_a_wrong_answer_and_a_blank_one_are_final(assigned):
