@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgrader.coursedir import CourseDirectory
 
 from companion.course.archive import Bundle, Upload, bundles
-from companion.course.records import COLLECTED, Places, digest, handed_out, set_aside
+from companion.course.records import COLLECTED, Places, digest, handed_out, numbered, set_aside
 from companion.course.submission import Piece, read_pieces
 from companion.progress import progress
 
@@ -39,25 +39,20 @@ def _file(bundle: Bundle, places: Places, given: list[Piece]) -> None:
     notebooks = sorted(filter(_is_notebook, bundle.uploads), key=lambda upload: _merit(upload, given))
     if len(notebooks) > 1:
         notes.append(f"{len(notebooks)} notebooks were handed in, and {notebooks[-1].name} was marked")
-    if others := [upload.name for upload in bundle.uploads if upload not in notebooks]:
-        notes.append(f"handed in {', '.join(others)}")
-    _write(bundle.uploads, notebooks[-1] if notebooks else None, places)
+    if others := [upload for upload in bundle.uploads if upload not in notebooks]:
+        notes.append(f"handed in {', '.join(upload.name for upload in others)}")
+    # The best notebook takes the assignment's name. The rest lie beside it, where it can import them.
+    marked = [upload._replace(name=f"{places.assignment}.ipynb") for upload in notebooks[-1:]]
+    _write(marked + notebooks[:-1] + others, places.submitted)
     places.write(COLLECTED, {"versions": [*versions, version], "number": number, "notes": notes})
 
 
-def _write(uploads: list[Upload], chosen: Upload | None, places: Places) -> None:
-    """The chosen notebook takes the assignment's name. The rest lie beside it, where it can import them."""
-    places.submitted.mkdir(parents=True)
-    if chosen:
-        (places.submitted / f"{places.assignment}.ipynb").write_bytes(chosen.data)
+def _write(uploads: list[Upload], folder: Path) -> None:
+    """Number a file whose name is taken, or that nbgrader would take for the time of handing in."""
+    folder.mkdir(parents=True)
     for upload in uploads:
-        if upload is not chosen:
-            path, copies = places.submitted / upload.name, 0
-            # nbgrader would take timestamp.txt for the time of handing in.
-            while path.exists() or path.name.lower() == "timestamp.txt":
-                copies += 1
-                path = path.with_name(f"{copies}-{upload.name}")
-            path.write_bytes(upload.data)
+        taken = (folder / upload.name).exists() or upload.name.lower() == "timestamp.txt"
+        (numbered(upload.name, folder) if taken else folder / upload.name).write_bytes(upload.data)
 
 
 def _pieces(upload: Upload) -> list[Piece]:

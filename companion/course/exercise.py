@@ -98,17 +98,13 @@ class Exercise:
         """The varied variables as the set-up cell has them."""
         return {span.name: literal_eval(assignment(span.name).findall(self.source(SETUP))[0]) for span in self.ranges}
 
-    def with_numbers(self, numbers: dict[str, float]) -> "Exercise":
-        """The same exercise with other values in its set-up cell."""
+    def seeded(self, seed: int) -> "Exercise":
+        """The same exercise, with numbers in its set-up cell that depend on the seed and its label alone."""
         setup = self.source(SETUP)
-        for name, value in numbers.items():
-            setup = assignment(name).sub(repr(value), setup)
+        for span in self.ranges:
+            setup = assignment(span.name).sub(repr(span.draw(self.label, seed)), setup)
         statement = tuple(cell._replace(source=setup) if cell.role == SETUP else cell for cell in self.statement)
         return replace(self, statement=statement)
-
-    def seeded(self, seed: int) -> "Exercise":
-        """The same exercise with numbers that depend on the seed and its label alone."""
-        return self.with_numbers({span.name: span.draw(self.label, seed) for span in self.ranges})
 
 
 def assignment(name: str) -> re.Pattern[str]:

@@ -12,7 +12,7 @@ from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback, NbGr
 from traitlets.config import Config
 
 from companion.course.execute import RestartingExecute
-from companion.course.records import handed_out
+from companion.course.records import Places, handed_out
 from companion.course.restore import restore
 from companion.course.scores import SaveScores
 from companion.course.submission import Piece, read_pieces
@@ -50,7 +50,7 @@ class RestoringExporter(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[Any, Any]:
         course, names, path = self.parent.coursedir, resources["nbgrader"], Path(filename)
-        if path.parent != Path(course.format_path(course.submitted_directory, names["student"], names["assignment"])):
+        if path.parent != Places(course, names["assignment"], names["student"]).submitted:
             return super().from_filename(filename, resources, **options)  # nbgrader is opening the repaired copy
         try:
             pieces, fault = _read(path), ""

@@ -1,7 +1,7 @@
 """The notebook that was handed out, and which of its cells each cell of a submission is."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -63,7 +63,7 @@ class Found(NamedTuple):
         return self.slot is None or (self.slot.is_answer and not self.slot.reads_as(self.piece))
 
 
-def locate(pieces: Sequence[Piece], slots: Sequence[Slot]) -> Iterator[Found]:
+def locate(pieces: Iterable[Piece], slots: Sequence[Slot]) -> Iterator[Found]:
     """Each piece with its origin. What a student typed into a cell that was not theirs follows it as a new piece."""
     exercise = 0
     seen: set[Slot] = set()

@@ -7,7 +7,7 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
-from companion.course.exercise import CHECK, HIDDEN_CHECK, SETUP, SOLUTION, STARTER, TEXT, Exercise
+from companion.course.exercise import CHECK, HIDDEN_CHECK, SETUP, SOLUTION, STARTER, TEXT, Cell, Exercise
 
 INSTRUCTIONS = """\
 The exercises come from *Creators and the Algorithm*, and need its package. To install that, run `pip install .` in \
@@ -39,12 +39,9 @@ def solutions_notebook(name: str, exercises: Sequence[Exercise]) -> NotebookNode
     cells = [v4.new_markdown_cell(f"# {name}: solutions\n\n{summary(exercises)}.")]
     for number, exercise in enumerate(exercises, 1):
         cells.append(v4.new_markdown_cell(_heading(number, exercise)))
-        for part in exercise.statement, exercise.solution:
-            if part is exercise.solution:
-                cells.append(v4.new_markdown_cell("### Solution"))
-            for role, source, _ in part:
-                new_cell = v4.new_markdown_cell if role == TEXT else v4.new_code_cell
-                cells.append(new_cell(FRESH_START + source if role == SETUP else source))
+        cells += map(_cell, exercise.statement)
+        cells.append(v4.new_markdown_cell("### Solution"))
+        cells += map(_cell, exercise.solution)
         cells.append(v4.new_markdown_cell(f"### Marks\n\n{_scheme(exercise)}"))
     return _notebook(cells)
 
@@ -81,14 +78,12 @@ def _bound(source: str) -> set[str]:
 def _question(number: int, exercise: Exercise) -> Iterator[NotebookNode]:
     label = exercise.label
     yield v4.new_markdown_cell(_heading(number, exercise), metadata=_grading(f"{label}-title"))
-    for index, (role, source, _) in enumerate(exercise.statement):
-        if role == TEXT:
-            yield v4.new_markdown_cell(source, metadata=_grading(f"{label}-text-{index}"))
-        elif role == SETUP:
-            yield v4.new_code_cell(FRESH_START + source, metadata=_grading(f"{label}-setup"))
-        else:
-            answer = f"{source}\n### BEGIN SOLUTION\n{exercise.source(SOLUTION)}\n### END SOLUTION"
+    for index, cell in enumerate(exercise.statement):
+        if cell.role == STARTER:
+            answer = f"{cell.source}\n### BEGIN SOLUTION\n{exercise.source(SOLUTION)}\n### END SOLUTION"
             yield v4.new_code_cell(answer, metadata=_grading(f"{label}-answer", solution=True))
+        else:
+            yield _cell(cell, metadata=_grading(f"{label}-setup" if cell.role == SETUP else f"{label}-text-{index}"))
     if exercise.code_points:
         hidden = f"### BEGIN HIDDEN TESTS\n{hidden_check(exercise)}\n### END HIDDEN TESTS"
         checks = f"# Check\n{exercise.source(CHECK)}\n{hidden}"
@@ -97,6 +92,11 @@ def _question(number: int, exercise: Exercise) -> Iterator[NotebookNode]:
         metadata = _grading(f"{label}-written", solution=True, points=exercise.written_points)
         prose = [cell.source for cell in exercise.solution if cell.role == TEXT]
         yield v4.new_markdown_cell("\n\n".join([*prose, _scheme(exercise)]), metadata=metadata)
+
+
+def _cell(cell: Cell, **fields: Any) -> NotebookNode:
+    new_cell = v4.new_markdown_cell if cell.role == TEXT else v4.new_code_cell
+    return new_cell(FRESH_START + cell.source if cell.role == SETUP else cell.source, **fields)
 
 
 def _grading(name: str, solution: bool = False, points: float = 0) -> dict[str, Any]:

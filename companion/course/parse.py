@@ -33,9 +33,9 @@ MARK = re.compile(r"% mark (\d+(?:\.\d+)?): (\S.*)")
 
 
 class Block(NamedTuple):
-    """A code cell, one of the four gates, or the text between them."""
+    """A code cell, one of the four gates, or the text between them. A gate's role is its directive's name."""
 
-    name: str
+    role: str
     argument: str
     options: dict[str, Any]
     body: str
@@ -70,7 +70,9 @@ def _blocks(text: str) -> Iterator[Block]:
             if prose.strip():
                 blank = len(prose) - len(prose.lstrip("\n"))
                 yield Block(TEXT, "", {}, prose.strip("\n"), done + blank + 1)
-            yield Block(directive[1], directive[2], *_options(token.content, start + 1), start + 1)
+            options, body = _options(token.content, start + 1)
+            role = _role(options, start + 1) if directive[1] == "code-cell" else directive[1]
+            yield Block(role, directive[2], options, body, start + 1)
             done = end
 
 
@@ -87,20 +89,28 @@ def _options(content: str, line: int) -> tuple[dict[str, Any], str]:
         raise Fault(line, "write this directive's options as YAML, one `name: value` a line") from None
 
 
+def _role(options: dict[str, Any], line: int) -> str:
+    """What a code cell is for."""
+    tags = options.get("tags", [])
+    if not isinstance(tags, list):
+        raise Fault(line, f"write the tags as a list: `[{tags}]`")
+    return next((tag for tag in tags if str(tag).startswith("exercise-")), CODE)
+
+
 def _groups(blocks: Iterator[Block]) -> Iterator[tuple[Block, list[Block], list[Block]]]:
     """Each exercise's opening gate, statement and solution."""
     gates: list[Block] = []
     parts: list[list[Block]] = []
     for block in blocks:
-        if block.name in (TEXT, "code-cell"):
+        if block.role not in (*GATES, "exercise", "solution"):
             if len(gates) % 2:
                 parts[-1].append(block)
-            elif _role(block) not in (TEXT, CODE):
-                raise Fault(block.line, f"move this {_role(block)} cell inside an exercise or its solution")
+            elif block.role not in (TEXT, CODE):
+                raise Fault(block.line, f"move this {block.role} cell inside an exercise or its solution")
             continue
-        if block.name != GATES[len(gates)]:
-            raise Fault(block.line, f"expected {{{GATES[len(gates)]}}} here, found {{{block.name}}}")
-        if block.name == "solution-start" and block.argument != gates[0].options.get("label"):
+        if block.role != GATES[len(gates)]:
+            raise Fault(block.line, f"expected {{{GATES[len(gates)]}}} here, found {{{block.role}}}")
+        if block.role == "solution-start" and block.argument != gates[0].options.get("label"):
             raise Fault(block.line, "give the solution the same label as the `:label:` of the exercise above it")
         gates.append(block)
         parts.append([])
@@ -109,15 +119,6 @@ def _groups(blocks: Iterator[Block]) -> Iterator[tuple[Block, list[Block], list[
             gates, parts = [], []
     if gates:
         raise Fault(gates[-1].line, f"add the {{{GATES[len(gates)]}}} that must follow this")
-
-
-def _role(block: Block) -> str:
-    if block.name == TEXT:
-        return TEXT
-    tags = block.options.get("tags", [])
-    if not isinstance(tags, list):
-        raise Fault(block.line, f"write the tags as a list: `[{tags}]`")
-    return next((tag for tag in tags if str(tag).startswith("exercise-")), CODE)
 
 
 def _exercise(chapter: str, start: Block, statement: list[Block], solution: list[Block]) -> Exercise:
@@ -131,7 +132,7 @@ def _exercise(chapter: str, start: Block, statement: list[Block], solution: list
     if kind == "code":
         _require_roles(start, statement, "a coding statement", needed=(SETUP, STARTER), optional=(TEXT,))
         _require_roles(start, solution, "a coding solution", (SOLUTION, CHECK, HIDDEN_CHECK), optional=(TEXT, CODE))
-        if [role for role in map(_role, statement) if role != TEXT] != [SETUP, STARTER]:
+        if [block.role for block in statement if block.role != TEXT] != [SETUP, STARTER]:
             raise Fault(start.line, f"give the statement one {SETUP} cell, then one {STARTER} cell")
     else:
         _require_roles(start, statement, "a pencil statement", needed=(), optional=(TEXT,))
@@ -143,7 +144,7 @@ def _exercise(chapter: str, start: Block, statement: list[Block], solution: list
     if kind == "pencil" and not marks:
         raise Fault(start.line, "add lines `% mark POINTS: what earns them` to the solution")
     ranges = tuple(span for block in statement + solution for span in _ranges(block))
-    cells = _cells(statement), _cells(solution)
+    cells = tuple(_cells(statement)), tuple(_cells(solution))
     return Exercise(label, start.argument, chapter, kind, difficulty, minutes, *cells, marks, ranges)
 
 
@@ -151,16 +152,16 @@ def _require_roles(
     start: Block, blocks: list[Block], where: str, needed: tuple[str, ...], optional: tuple[str, ...]
 ) -> None:
     for block in blocks:
-        if _role(block) not in needed + optional:
-            raise Fault(block.line, f"{where} holds only {', '.join(needed + optional)} cells, not {_role(block)}")
+        if block.role not in needed + optional:
+            raise Fault(block.line, f"{where} holds only {', '.join(needed + optional)} cells, not {block.role}")
     for role in needed:
-        if role not in map(_role, blocks):
+        if all(block.role != role for block in blocks):
             raise Fault(start.line, f"add the {role} cell that {where} needs")
 
 
 def _lines(blocks: list[Block]) -> Iterator[tuple[int, str]]:
     for block in blocks:
-        if block.name == TEXT:
+        if block.role == TEXT:
             yield from enumerate(block.body.split("\n"), block.line)
 
 
@@ -174,7 +175,7 @@ def _marks(solution: list[Block]) -> Iterator[Mark]:
 
 def _ranges(block: Block) -> Iterator[Range]:
     vary = block.options.get("vary", {})
-    if vary and (_role(block) != SETUP or not isinstance(vary, dict)):
+    if vary and (block.role != SETUP or not isinstance(vary, dict)):
         raise Fault(block.line, f"`vary` belongs to the {SETUP} cell, as `vary: {{name: [low, high]}}`")
     for name, ends in vary.items():
         match ends, assignment(name).findall(block.body):
@@ -186,8 +187,9 @@ def _ranges(block: Block) -> Iterator[Range]:
                 raise Fault(block.line, f"`{name}` varies, so assign it once, on a line `{name} = NUMBER`")
 
 
-def _cells(blocks: list[Block]) -> tuple[Cell, ...]:
+def _cells(blocks: list[Block]) -> Iterator[Cell]:
     """Untagged code that the page folds away tests the book, may use the chapter's names, and stays behind."""
-    kept = (b for b in blocks if _role(b) != CODE or not FOLDED.intersection(b.options.get("tags", [])))
-    cells = (Cell(_role(b), markdown.plain(b.body) if b.name == TEXT else b.body, b.line) for b in kept)
-    return tuple(cell for cell in cells if cell.source)
+    for block in blocks:
+        source = markdown.plain(block.body) if block.role == TEXT else block.body
+        if source and not (block.role == CODE and FOLDED.intersection(block.options.get("tags", []))):
+            yield Cell(block.role, source, block.line)

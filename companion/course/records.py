@@ -66,5 +66,9 @@ def digest(contents: Iterable[bytes]) -> str:
 def set_aside(path: Path, folder: Path) -> Path:
     """Move a file or folder that is about to be replaced into `folder`, under a new number, and return its path."""
     folder.mkdir(parents=True, exist_ok=True)
-    numbered = (folder / f"{number}-{path.name}" for number in count(1))
-    return path.rename(next(place for place in numbered if not place.exists()))
+    return path.rename(numbered(path.name, folder))
+
+
+def numbered(name: str, folder: Path) -> Path:
+    """The first of `1-name`, `2-name` and so on that is free in `folder`."""
+    return next(path for number in count(1) if not (path := folder / f"{number}-{name}").exists())

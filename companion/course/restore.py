@@ -20,7 +20,7 @@ def restore(given: Sequence[NotebookNode], pieces: Sequence[Piece], fault: str =
     A cell that carries marks gains the metadata `work`, the student's text for it, and `doubt`, which may be empty.
     """
     slots = [Slot(cell, number) for number, section in enumerate(sections(given)) for cell in section]
-    found = list(locate(list(rejoined(list(pieces))), slots))
+    found = list(locate(rejoined(pieces), slots))
     if not fault and not any(each.slot and each.slot.exercise for each in found):  # all introductions are alike
         fault = "the notebook has none of this assignment's cells"
     exercises = [Answers(number, slots, found) for number in sorted({slot.exercise for slot in slots})]

@@ -4,7 +4,7 @@ import json
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -62,16 +62,15 @@ def _piece(cell: dict[str, Any]) -> Piece:
     return piece
 
 
-def rejoined(pieces: list[Piece]) -> Iterator[Piece]:
+def rejoined(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """The pieces, with code that was split in the middle of a statement joined up again."""
-    start = 0
-    while start < len(pieces):
-        length = _statement_length(pieces[start : start + MOST_PIECES])
-        yield pieces[start] if length == 1 else replace(pieces[start], source=_text(pieces[start : start + length]))
-        start += length
+    while pieces:
+        length = _statement_length(pieces[:MOST_PIECES])
+        yield replace(pieces[0], source=_text(pieces[:length]))
+        pieces = pieces[length:]
 
 
-def _statement_length(pieces: list[Piece]) -> int:
+def _statement_length(pieces: Sequence[Piece]) -> int:
     """The fewest of these pieces that make whole statements, or 1 if no number of them does."""
     for length, piece in enumerate(pieces, 1):
         if piece.kind != "code":
@@ -82,7 +81,7 @@ def _statement_length(pieces: list[Piece]) -> int:
     return 1
 
 
-def _text(pieces: list[Piece]) -> str:
+def _text(pieces: Sequence[Piece]) -> str:
     return "\n".join(piece.source for piece in pieces)
 
 

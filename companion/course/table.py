@@ -21,12 +21,11 @@ class MarksExport(ExportPlugin):
     """Has `nbgrader export` write this table."""
 
     def export(self, gradebook: Gradebook) -> None:
-        wanted = [
-            row
-            for row in rows(gradebook, self.parent.coursedir)
-            if row["assignment"] in map(str, self.assignment or [row["assignment"]])
-            and row["student_id"] in map(str, self.student or [row["student_id"]])
-        ]
+        wanted = rows(gradebook, self.parent.coursedir)
+        if self.assignment:
+            wanted = [row for row in wanted if row["assignment"] in map(str, self.assignment)]
+        if self.student:
+            wanted = [row for row in wanted if row["student_id"] in map(str, self.student)]
         if not wanted:
             sys.exit("There are no marks to export: run `nbgrader autograde` first.")
         path = self.to or "grades.csv"

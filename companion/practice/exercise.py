@@ -1,11 +1,11 @@
 """An exercise's checks, run on a reader's answer and kept apart from the reader's variables."""
 
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Literal
+from unittest.mock import patch
 
 from companion.practice.watch import Watch, shown
 
@@ -41,7 +41,6 @@ class Verdict:
 class Exercise:
     """A coding exercise without its solution. Each of the book's notebooks makes its own, in folded cells.
 
-
     Args:
         setup: The code that gives the exercise its numbers and imports.
         answers: The names that the reader must define.
@@ -64,7 +63,6 @@ class Exercise:
         While the checks run, the answers see the set-up's own values, even if another cell has since reused a name.
         An error in an answer is reported, not raised.
 
-
         Args:
             names: The reader's variables, which in a notebook are `globals()`. Afterwards they are as they were.
 
@@ -78,7 +76,7 @@ class Exercise:
         for_checks, for_answers = self._run_setup(), self._run_setup()
         note = _changed_numbers(for_checks, names)
         try:
-            with _temporarily(for_answers, names):
+            with patch.dict(names, for_answers):  # which puts the reader's own values back afterwards
                 watch.run(for_checks)
         except (Exception, SystemExit) as error:
             return _explain(error, watch, names, note)
@@ -89,19 +87,6 @@ class Exercise:
         names: Names = {}
         exec(compile(self.setup, "<set-up>", "exec"), names)
         return {name: value for name, value in names.items() if name not in ("__builtins__", *self.answers)}
-
-
-@contextmanager
-def _temporarily(values: Names, names: Names) -> Iterator[None]:
-    """Put `values` among `names` for a while."""
-    displaced = {name: names[name] for name in values if name in names}
-    names.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            names.pop(name, None)
-        names.update(displaced)
 
 
 def _explain(error: BaseException, watch: Watch, names: Names, note: str) -> Verdict:

@@ -87,9 +87,8 @@ class Watch:
         if not isinstance(error, AssertionError):
             facts.append(f"{type(error).__name__}: {error}")
         elif message := str(error).strip():
-            facts += (
-                message.splitlines()[:1] if isinstance(failed, ast.Expr) else [message]
-            )  # NumPy's repeats the values
+            # After its first line, a message from `np.testing` repeats the values.
+            facts.append(message.splitlines()[0] if isinstance(failed, ast.Expr) else message)
         expected, got = indent(self._source(failed), "    "), indent("\n".join(facts), "    ")
         return f"A check failed.\nExpected:\n{expected}\nGot:\n{got}"
 

@@ -40,7 +40,8 @@ def test_a_seed_rewrites_the_numbers_and_nothing_else(sample_book):
     assert seeded.source(SETUP) == "import numpy as np\n\ndiscount = {discount}  # β\nhorizon = {horizon}".format(
         **{span.name: span.draw("sample-series", 1) for span in exercise.ranges}
     )
-    assert seeded.with_numbers(exercise.numbers()) == exercise
+    assert replace(seeded, statement=exercise.statement) == exercise
+    assert [cell.role for cell in set(seeded.statement) ^ set(exercise.statement)] == [SETUP, SETUP]
 
 
 def test_imports_beyond_a_plain_install_are_named(sample_book):
