@@ -1,6 +1,7 @@
 """Takes a course folder through nbgrader, one student at a time, to its table of marks."""
 
 import logging
+import re
 import warnings
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from companion.course.records import Places, handed_out, set_aside
 from companion.progress import progress
 
 TABLE = "marks.csv"
+# A spreadsheet drops a student number's leading zeros, and rounds one of 12 digits, unless an apostrophe makes it text.
+MANGLED_NUMBER = re.compile(r"^(?:0\d+|\d{12,})$")
 
 
 def mark(folder: Path, export: Path | None = None, force: bool = False) -> list[table.Row]:
@@ -40,6 +43,7 @@ def mark(folder: Path, export: Path | None = None, force: bool = False) -> list[
 
 def save(rows: list[table.Row], folder: Path) -> Path | None:
     """Write the table. Marks may have been typed into the last one, so keep that too, and return where."""
+    rows = [row | {"student_id": MANGLED_NUMBER.sub(r"'\g<0>", row["student_id"])} for row in rows]
     data = table.as_csv(rows).encode("utf-8-sig")  # without the signature, Excel garbles accents
     path = folder / TABLE
     kept = set_aside(path, folder / "replaced") if path.exists() and path.read_bytes() != data else None

@@ -17,6 +17,7 @@ from classroom import (
     mark_by_hand,
     nbgrader,
     place,
+    read_table,
     scores,
     submit,
     zipped,
@@ -24,6 +25,7 @@ from classroom import (
 from nbgrader.utils import is_grade
 
 from companion import cli
+from companion.course import marking
 from companion.course.execute import RestartingExecute
 
 
@@ -72,6 +74,11 @@ def test_a_moodle_export_keeps_namesakes_apart_and_names_as_text(course, tmp_pat
     rows = graded(course, zipped(tmp_path / "export.zip", files))
     assert_table(rows, {"Lee [Sam]_1": (8, ""), "Lee [Sam]_2": (5, ""), "'=1+1, Zoë_3": (0, "none of this")})
     assert (course / "marks.csv").read_text(encoding="utf-8").startswith("\ufeff")
+
+
+def test_a_student_number_that_a_spreadsheet_would_alter_stays_text(tmp_path):
+    marking.save([{"student_id": name} for name in ["0012", "123456789012", "1200", "007_1"]], tmp_path)
+    assert list(read_table(tmp_path / "marks.csv", "utf-8-sig")) == ["'0012", "'123456789012", "1200", "007_1"]
 
 
 def test_running_again_loses_nothing(course, tmp_path):
