@@ -17,6 +17,7 @@ from classroom import (
     mark_by_hand,
     nbgrader,
     place,
+    read_table,
     scores,
     submit,
     zipped,
@@ -24,6 +25,7 @@ from classroom import (
 from nbgrader.utils import is_grade
 
 from companion import cli
+from companion.course import marking
 from companion.course.execute import RestartingExecute
 
 
@@ -74,6 +76,11 @@ def test_a_moodle_export_keeps_namesakes_apart_and_names_as_text(course, tmp_pat
     assert (course / "marks.csv").read_text(encoding="utf-8").startswith("\ufeff")
 
 
+def test_a_student_number_that_a_spreadsheet_would_alter_stays_text(tmp_path):
+    marking.save([{"student_id": name} for name in ["0012", "123456789012", "1200", "007_1"]], tmp_path)
+    assert list(read_table(tmp_path / "marks.csv", "utf-8-sig")) == ["'0012", "'123456789012", "1200", "007_1"]
+
+
 def test_running_again_loses_nothing(course, tmp_path):
     first = zipped(tmp_path / "first.zip", {"ada_1_10_a.ipynb": answered(course, RIGHT | WRONG_SERIES | WORDS)})
     graded(course, first)
@@ -103,6 +110,32 @@ def test_a_repaired_file_is_marked_and_not_collected_again(course, tmp_path):
     assert_table(graded(course, export), {"ada_1": (0, "damaged")})
     submit(course, "ada_1", answered(course, RIGHT))
     assert_table(graded(course, export), {"ada_1": (8, "")})
+
+
+def test_work_beside_a_blank_notebook_is_listed(course):
+    submit(course, "ada", answered(course, {}))
+    submit(course, "ada", answered(course, RIGHT), "problems (1).ipynb")
+    assert_table(graded(course), {"ada": (0, "2 notebooks")})
+
+
+def test_a_changed_answer_stays_listed_in_a_renamed_notebook(course):
+    submit(course, "ada", answered(course, WORDS), "mine.ipynb")
+    graded(course)
+    mark_by_hand(course, "ada", "sample-limit-written", 1)
+    submit(course, "ada", answered(course, {"sample-limit-written": "$1/(1-β)$, if $β < 1$"}), "mine.ipynb")
+    for arguments in [], ["--force"]:
+        assert_table(graded(course, *arguments), {"ada": (1, "changed after you marked it")})
+
+
+def test_a_corrected_check_marks_again_and_keeps_the_markers_own(course):
+    course = course.rename(course.with_name("plain"))  # `generate_assignment` reads square brackets as a pattern
+    submit(course, "ada", answered(course, RIGHT | WRONG_SERIES | WORDS))
+    graded(course)
+    mark_by_hand(course, "ada", "sample-limit-written", 2)
+    source = course / "source/problems/problems.ipynb"
+    source.write_bytes(source.read_bytes().replace(b"np.arange(horizon)", b"np.arange(horizon + 1)"))
+    nbgrader(course, "generate_assignment", "problems", "--force")
+    assert_table(graded(course, "--force"), {"ada": (10, "")})
 
 
 def test_a_failure_or_a_misplaced_file_is_listed_and_stops_nobody(course, monkeypatch):
