@@ -1,17 +1,13 @@
 """A file's cells as text, held in a DuckDB table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+import duckdb
 import numpy as np
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
 SAMPLE_ROWS = 2_000
+Connection = duckdb.DuckDBPyConnection
 Line = tuple[int, list[str]]  # the number of a row's first line, from 1, and its cells
 
 
@@ -19,10 +15,11 @@ Line = tuple[int, list[str]]  # the number of a row's first line, from 1, and it
 class Cells:
     """Rows in the file's order. Arrays have an entry for each."""
 
-    database: DuckDBPyConnection
+    database: Connection
     table: str
     columns: list[str]  # as the table names them
     lines: np.ndarray  # where each row starts, from 1
+    separator: str | None = None  # in delimited text
     header: list[str] | None = None  # in Parquet and JSON, which keep their names apart from their rows
 
     @cached_property

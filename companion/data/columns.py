@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from statistics import mode
 
 from companion import require
-from companion.data.cells import Line
-from companion.data.rows import MISSING
+from companion.data.cells import Cells, Line
 from companion.data.times import CLOCK, DAY_NUMBER, TIME, WRITTEN_TIME
+from companion.data.values import MISSING
 
 Column = str | int | None  # a name, a number from 1, None to have it found, or False if the file has none
 
@@ -38,21 +38,20 @@ class Layout:
     header: list[str] | None
     last_line_above: int  # the header's, or else the one before the first row
     widths: range  # how many cells a row may have
-    notes: list[str]
 
     def __str__(self) -> str:
         roles = [*self.positions.items(), *(("time", at) for at in self.times)]
         return ", ".join(f"{role} = {_label(self.header, at)}" for role, at in roles)
 
 
-def find_layout(sample: list[Line], chosen: dict[str, Column], header: list[str] | None) -> Layout:
+def find_layout(cells: Cells, chosen: dict[str, Column], notes: list[str]) -> Layout:
     """Go by the caller's choices, then by the header, then by the order that public data sets use."""
+    sample, header = cells.rows(), cells.header
     if not sample:
         raise ValueError("it is empty")
-    notes: list[str] = []
     first, last_line_above = header or [], 0
     if header is None:
-        start, is_header, notes = _find_start(sample, chosen)
+        start, is_header = _find_start(sample, chosen, notes)
         line, first = sample[start]
         header, last_line_above = (first, line) if is_header else (None, line - 1)
     rows = [row for line, row in sample if line > last_line_above]
@@ -76,11 +75,11 @@ def find_layout(sample: list[Line], chosen: dict[str, Column], header: list[str]
         if table.may_be_mistaken(role, at)
     ]
     filled = max((at for at, cell in enumerate(first, 1) if cell), default=0)
-    return Layout(positions, times, header, last_line_above, range(filled, len(first) + 1), notes)
+    return Layout(positions, times, header, last_line_above, range(filled, len(first) + 1))
 
 
-def _find_start(sample: list[Line], chosen: dict[str, Column]) -> tuple[int, bool, list[str]]:
-    """The table's first row in `sample`, whether that is a header, and notes on what was left out or guessed."""
+def _find_start(sample: list[Line], chosen: dict[str, Column], notes: list[str]) -> tuple[int, bool]:
+    """The table's first row in `sample`, and whether that is a header. What is left out or guessed goes to `notes`."""
     rows = [row for _, row in sample]
     # Titles and notes may outnumber the rows of a tiny table, so a row of one cell has no vote.
     least = min(3, mode([len(row) for row in reversed(rows) if len(row) > 1] or [2]))
@@ -101,12 +100,11 @@ def _find_start(sample: list[Line], chosen: dict[str, Column]) -> tuple[int, boo
     worded = [at for at in tabular if (not data or at < data[0]) and sum(map(bool, rows[at])) >= least]
     start = (named or (worded[-1:] if numeric else worded) or tabular)[0]
 
-    notes = []
     if start:
         notes.append(f"rows above the table: {start} left out; the first is line {sample[0][0]}: {rows[0]!r:.80}")
     if worded and not named and start + 1 not in numeric:
         notes.append(f"line {sample[start][0]} is taken for the header: {rows[start]!r:.80}; if it is data, add one")
-    return start, bool(named or worded), notes
+    return start, bool(named or worded)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,16 @@
 """Has DuckDB read delimited text, under the separator and the quoting that fit it."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import duckdb
 import numpy as np
 
-from companion.data.cells import SAMPLE_ROWS, Cells
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from companion.data.cells import SAMPLE_ROWS, Cells, Connection
 
 SEPARATORS = (",", ";", "\t", "|", "::")
 ALWAYS_QUOTED = (",", ";")  # with the others, many programs write a quotation mark as it is
@@ -44,7 +39,7 @@ def find_separator(content: bytes) -> str:
     return max(SEPARATORS, key=lambda separator: (support(separator), -len(middle.partition(separator.encode())[0])))
 
 
-def read_delimited(database: DuckDBPyConnection, path: Path, content: bytes, separator: str) -> Cells:
+def read_delimited(database: Connection, path: Path, content: bytes, separator: str) -> Cells:
     """The cells of `content`, which is written to `path` for DuckDB to read."""
     readings, errors = [], []
     for attempt, (text, quote) in enumerate(_quotings(content, separator)):
@@ -52,7 +47,7 @@ def read_delimited(database: DuckDBPyConnection, path: Path, content: bytes, sep
         table, lines = f"reading_{attempt}", _lines_with_text(text)
         try:
             columns = _read(database, table, path, separator, quote)
-            readings.append(Cells(database, table, columns, _first_lines(database, table, columns, lines)))
+            readings.append(Cells(database, table, columns, _first_lines(database, table, columns, lines), separator))
         except ValueError as error:
             errors.append(error)
             continue
@@ -80,10 +75,8 @@ def _lines_with_text(content: bytes) -> np.ndarray:
     return np.flatnonzero(np.diff(ends, prepend=-1) > 1) + 1
 
 
-def _read(database: DuckDBPyConnection, table: str, path: Path, separator: str, quote: str) -> list[str]:
+def _read(database: Connection, table: str, path: Path, separator: str, quote: str) -> list[str]:
     """Read the file into `table`, and return the names of its columns."""
-    import duckdb
-
     settings = {"path": str(path), "separator": separator, "quote": quote, "size": path.stat().st_size + 1}
     for width in WIDTHS:
         columns = {f"cell_{at}": "VARCHAR" for at in range(width)}
@@ -100,7 +93,7 @@ def _read(database: DuckDBPyConnection, table: str, path: Path, separator: str, 
     raise ValueError(f"a row has more than {WIDTHS[-1]:,} cells; give each rating a row of its own")
 
 
-def _first_lines(database: DuckDBPyConnection, table: str, columns: list[str], lines: np.ndarray) -> np.ndarray:
+def _first_lines(database: Connection, table: str, columns: list[str], lines: np.ndarray) -> np.ndarray:
     """Where each row starts. Every one of `lines` must belong to a row."""
     if database.execute(f"SELECT count(*) FROM {table}").fetchall() == [(len(lines),)]:
         return lines

@@ -3,18 +3,19 @@
 A table here has the columns `user`, `item` and perhaps `rating` as text, and `value`. Its index is the line.
 """
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+import unicodedata
 
+import numpy as np
+import pandas as pd
+
+from companion.data.cells import Cells
+from companion.data.columns import Layout
 from companion.data.times import day_first_readings, moments
-
-if TYPE_CHECKING:
-    import pandas as pd
+from companion.data.values import MISSING, first_row, read_numbers
+from companion.progress import progress
 
 PAIR = ["user", "item"]
-MISSING = re.compile(r"|nan|n/?a|null|none|\\n|[-–—?.]|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 # Ids that were probably not typed: 1.23E+12, 12.0, 1,234, NULL, or the rows between two stray quotation marks.
 DAMAGED = re.compile(
     rf"\d(\.\d+)?e[-+]\d+|\d+\.0+|\d{{1,3}}([.,\s]\d{{3}})+|{MISSING.pattern}|.*\n.*", re.I | re.DOTALL
@@ -24,7 +25,49 @@ EARLIEST_YEAR = 1900
 LAST_ROW = "give --no-time (time=False in Python) to let the last row count"
 
 
-def leave_out(table: pd.DataFrame, bad: pd.Series, kind: str, notes: list[str]) -> pd.DataFrame:
+def usable_rows(cells: Cells, layout: Layout, decimal: str | None, notes: list[str]) -> pd.DataFrame:
+    """One row for each user and item, with its `value`. What is left out is added to `notes`."""
+    inside = _rows_of_the_table(cells, layout)
+    lines = pd.Index(cells.lines[inside], name="row" if cells.header else "line")
+    columns = {role: _tidy(cells.column(at)[inside]) for role, at in progress(layout.positions.items(), "reading")}
+    table = pd.DataFrame(columns, lines)
+    if layout.header:
+        user, item = (layout.header[layout.positions[role]] for role in PAIR)
+        table = _leave_out(table, (table["user"] == user) & (table["item"] == item), "repeated headers", notes)
+    table = table.assign(value=read_numbers(table, decimal, cells.separator) if "rating" in table else 1.0)
+    table = _leave_out(table, (table["user"] == "") | (table["item"] == ""), "rows with a missing user or item", notes)
+    if "rating" not in table:
+        return table.assign(value=table.groupby(PAIR, observed=True)["value"].transform("sum")).drop_duplicates(PAIR)
+    table = _leave_out(table, table["value"].isna(), "missing ratings", notes)
+    table = _leave_out(table, table["value"] < 0, "negative ratings", notes)
+    if (repeats := table[table.duplicated(PAIR, keep=False)]).empty:
+        return table
+    times = [pd.Series(cells.column(at)[inside], lines, object) for at in layout.times]
+    replaced = table.index.to_series().isin(_superseded(repeats, times))
+    rule = "a user's latest rating of an item counts" if times else "with no time, the last row counts"
+    return _leave_out(table, replaced, f"duplicates ({rule})", notes)
+
+
+def _rows_of_the_table(cells: Cells, layout: Layout) -> np.ndarray:
+    """Marks the rows that are below the header and not blank."""
+    inside = (cells.lines > layout.last_line_above) & (cells.filled > 0)
+    # In a row of the wrong width the cells may have shifted, which would put a time where the rating belongs.
+    # A row that ends before the columns in use is merely incomplete.
+    short = (cells.widths > max(layout.positions.values())) & (cells.widths < layout.widths.start)
+    if (shifted := inside & (short | (cells.filled >= layout.widths.stop))).any():
+        [(line, row)] = cells.rows(int(shifted.argmax()), 1)
+        raise ValueError(f"line {line} has {len(row)} cells where the table has {layout.widths.start}: {row!r:.80}")
+    return inside
+
+
+def _tidy(cells: np.ndarray) -> pd.Categorical:
+    """Cells without the spaces around them. Each distinct one is stored once, which saves time and memory."""
+    codes, distinct = pd.factorize(cells)
+    # An accent can be stored in two ways, which look alike and would make two ids of one.
+    return pd.Categorical([unicodedata.normalize("NFC", cell.strip()) for cell in distinct])[codes]
+
+
+def _leave_out(table: pd.DataFrame, bad: pd.Series, kind: str, notes: list[str]) -> pd.DataFrame:
     """`table` without its `bad` rows, which are added to `notes`."""
     if not bad.any():
         return table
@@ -32,7 +75,7 @@ def leave_out(table: pd.DataFrame, bad: pd.Series, kind: str, notes: list[str]) 
     return table[~bad]
 
 
-def superseded(repeats: pd.DataFrame, times: list[pd.Series]) -> pd.Index:
+def _superseded(repeats: pd.DataFrame, times: list[pd.Series]) -> pd.Index:
     """The lines of the ratings that their users later replaced. Between equal times, or none, the last row counts."""
     orders = [repeats]  # one for each way of reading the dates
     for column in reversed(times):
@@ -74,10 +117,3 @@ def doubts(table: pd.DataFrame) -> list[str]:
             "give --no-rating (rating=False in Python)"
         )
     return notes
-
-
-def first_row(table: pd.DataFrame, bad: pd.Series) -> str:
-    """Where the first of the `bad` rows is, and what it holds."""
-    line = bad.idxmax()
-    cells = ", ".join(f"{name} {table.at[line, name]!r:.40}" for name in (*PAIR, "rating") if name in table)
-    return f"the first is {table.index.name} {line}: {cells}"

@@ -7,10 +7,9 @@ import lzma
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from companion import require
 
@@ -19,11 +18,11 @@ MOST_BYTES = 1_000_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
-    """The text in UTF-8, with every line ended by a line feed, and a note if the encoding was a guess."""
+def decode(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
+    """The text in UTF-8, with every line ended by a line feed. A guess at the encoding goes to `notes`."""
     from charset_normalizer import from_bytes
 
-    notes, advice = [], "give it with --encoding (encoding= in Python)"
+    advice = "give it with --encoding (encoding= in Python)"
     if encoding is not None:
         try:
             text = content.decode(encoding)
@@ -41,7 +40,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     if "\0" in text:
         raise ValueError(f"it is not plain text; save it as CSV, or if its encoding is unusual, {advice}")
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return (text if text.endswith("\n") else text + "\n").encode(), notes
+    return (text if text.endswith("\n") else text + "\n").encode()
 
 
 def unpack(path: Path) -> bytes:
@@ -53,7 +52,7 @@ def unpack(path: Path) -> bytes:
     content = io.BytesIO()
     with path.open("rb") as file:
         try:
-            with openers[path.suffix.lower()](file) if path.suffix.lower() in openers else file as stream:
+            with openers.get(path.suffix.lower(), nullcontext)(file) as stream:
                 while block := stream.read(2**24):
                     content.write(block)
                     if content.tell() > MOST_BYTES:
@@ -63,12 +62,10 @@ def unpack(path: Path) -> bytes:
     return content.getvalue()
 
 
-@contextmanager
-def _open_zip(file: Any) -> Iterator[Any]:
-    with zipfile.ZipFile(file) as archive:
-        names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
-        ratings = names if len(names) == 1 else [name for name in names if Path(name).stem.lower() == "ratings"]
-        if len(ratings) != 1:
-            raise ValueError(f"it holds {len(names)} files; unpack it and name the one with the ratings")
-        with archive.open(ratings[0]) as stream:
-            yield stream
+def _open_zip(file: IO[bytes]) -> IO[bytes]:
+    archive = zipfile.ZipFile(file)
+    names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
+    ratings = names if len(names) == 1 else [name for name in names if Path(name).stem.lower() == "ratings"]
+    if len(ratings) != 1:
+        raise ValueError(f"it holds {len(names)} files; unpack it and name the one with the ratings")
+    return archive.open(ratings[0])

@@ -1,12 +1,8 @@
 """Tells dates and times from other cells, and puts them in order."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+import pandas as pd
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 # A date that may have the day or the month first, such as 01/02/2024.
@@ -40,8 +36,6 @@ def day_first_readings(cells: pd.Series, column: pd.Series) -> list[bool]:
 
 def moments(cells: pd.Series, day_first: bool) -> pd.Series:
     """Values that sort as the times in `cells` do. They are missing where a cell cannot be read."""
-    import pandas as pd
-
     numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
     if 2 * numbers.count() >= len(cells):
         return numbers

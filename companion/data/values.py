@@ -1,16 +1,11 @@
 """Reads the ratings' cells as numbers, whichever decimal mark they use."""
 
-from __future__ import annotations
-
 import math
 import re
-from typing import TYPE_CHECKING
 
-from companion.data.rows import MISSING, first_row
+import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
-
+MISSING = re.compile(r"|nan|n/?a|null|none|\\n|[-–—?.]|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 # For each decimal mark, the numbers written with it. Thousands may be grouped by the other mark or by spaces.
 NUMBERS = {
     mark: re.compile(rf"[-+]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}\s']\d{{3}})+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?")
@@ -42,3 +37,10 @@ def _number(cell: str, mark: str) -> float:
     if not NUMBERS[mark].fullmatch(cell):
         return math.nan
     return float(re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", "."))
+
+
+def first_row(table: pd.DataFrame, bad: pd.Series) -> str:
+    """Where the first of the `bad` rows is, and what it holds."""
+    line = bad.idxmax()
+    cells = ", ".join(f"{name} {table.at[line, name]!r:.40}" for name in ("user", "item", "rating") if name in table)
+    return f"the first is {table.index.name} {line}: {cells}"

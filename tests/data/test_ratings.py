@@ -133,11 +133,12 @@ def test_accents(read):
 @given(st.lists(st.sampled_from(["Muñoz", "Åsa", "ß", "×", "™", "Иван", "▲▼", "中", "aB3_$#"]), min_size=1, max_size=9))
 def test_ids_survive_decoding(names):
     content = "".join(f"{name},{item},4\n" for item, name in enumerate(names))
+    notes = []
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        assert text.decode(content.encode(encoding), None) == (content.encode(), [])
+        assert text.decode(content.encode(encoding), None, notes) == content.encode()
+    assert not notes
     western = content.encode("cp1252", "replace")
-    decoded, notes = text.decode(western, None)
-    assert decoded.decode() == western.decode("cp1252")
+    assert text.decode(western, None, notes).decode() == western.decode("cp1252")
     assert bool(notes) != western.isascii()
 
 
