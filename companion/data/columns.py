@@ -19,7 +19,9 @@ USUAL_NAMES = {
     "rating": re.compile(r"(book|movie)?ratings?|score|stars|overall|weight|plays|playcount|count"),
     "time": re.compile(r"(date)?time(stamp)?|date|ts"),
 }
-ID_NAME = re.compile(r"|unnamed\d+|index|.*id")  # of a column that is no rating or time, though it holds numbers
+ID_NAME = re.compile(
+    r"|unnamed\d+|index(level\d+)?|.*id"
+)  # of a column that is no rating or time, though it holds numbers
 TIME_NAME = re.compile(r".*(time|date|day|when|created|updated).*|.*(at|on)")
 AMAZON_REVIEWER = re.compile(r"A[0-9A-Z]{10,20}")
 NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
@@ -131,11 +133,11 @@ class Sample:
         raise ValueError(f"{problem}; give its name or number with --{role} ({role}= in Python), from {cells}{none}")
 
     def times(self, choice: Column, taken: list[int]) -> list[int]:
-        """The columns that say when each row was made. A time of day comes after a date."""
+        """The columns that say when each row was made. A usual name comes first, and a time of day last."""
         if choice is not None:
             return [] if choice is False else [self.position("time", choice)]
         found = [at for at in range(len(self.first)) if at not in taken and self._holds_times(at)]
-        return sorted(found, key=lambda at: self._mostly(CLOCK, at))
+        return sorted(found, key=lambda at: (self._mostly(CLOCK, at), not self._named(USUAL_NAMES["time"], at)))
 
     def has_ratings(self, choice: Column, taken: list[int]) -> bool:
         """False for a log, in which no column could hold ratings."""

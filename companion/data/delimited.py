@@ -14,7 +14,8 @@ from companion.data.cells import SAMPLE_ROWS, Cells, Connection
 
 SEPARATORS = (",", ";", "\t", "|", "::")
 ALWAYS_QUOTED = (",", ";")  # with the others, many programs write a quotation mark as it is
-QUOTED_CELL = re.compile(rb'"[^"\n]*"')
+# It starts a line or follows a separator, as the mark in 12" does not, and it may span lines.
+QUOTED_CELL = re.compile(r'(?<![^\n ,;\t|:])"(?:[^"]+|"")*+"')
 WIDTHS = (4, 8, 32, 256, 4096)  # DuckDB must be told the most cells in a row, and spare columns cost time
 # No cell is a bare line feed, so NULL marks only the cells that a short row lacks. A cell may be as long as the file.
 READ = """read_csv($path, delim = $separator, quote = $quote, escape = $quote, columns = $columns, auto_detect = false,
@@ -22,21 +23,33 @@ READ = """read_csv($path, delim = $separator, quote = $quote, escape = $quote, c
     parallel = false, max_line_size = $size, buffer_size = $size)"""
 
 
-def find_separator(content: bytes) -> str:
-    """The separator that cuts most lines alike.
+def find_separator(content: bytes, notes: list[str]) -> str:
+    """The separator that cuts most lines alike. If another does as well and gives other ids, that goes to `notes`.
 
     DuckDB's own choice is the one that gives most columns, which cuts a list inside a cell apart.
     """
-    lines = [QUOTED_CELL.sub(b"", line) for line in islice(io.BytesIO(content), SAMPLE_ROWS)]
+    sample = b"".join(islice(io.BytesIO(content), SAMPLE_ROWS)).decode()
+    lines = QUOTED_CELL.sub("", sample).removesuffix("\n").split("\n")
+    middle = lines[len(lines) // 2]
 
     def support(separator: str) -> int:
         # A line that is cut into three cells or more counts double, since a decimal comma alone makes two.
-        lines_by_cuts = Counter(line.count(separator.encode()) for line in lines)
-        return max(count * min(cuts, 2) for cuts, count in lines_by_cuts.items())
+        # So does any line with a tab, which is seldom part of a cell.
+        lines_by_cuts = Counter(line.count(separator) for line in lines)
+        return max(count * min(2 * cuts if separator == "\t" else cuts, 2) for cuts, count in lines_by_cuts.items())
 
-    # Ids come first and lists later, so a tie goes to the separator that comes first in a line.
-    middle = lines[len(lines) // 2]
-    return max(SEPARATORS, key=lambda separator: (support(separator), -len(middle.partition(separator.encode())[0])))
+    def place(separator: str) -> int:
+        # Ids come first and lists later, so a tie goes to the separator that comes first in a line.
+        # A comma before a space is likelier part of a name.
+        return len(middle.replace(", ", "").partition(separator)[0])
+
+    best, rival, *_ = sorted(SEPARATORS, key=lambda separator: (-support(separator), place(separator)))
+    if support(rival) == support(best) > 0 and any(rival in cell.strip() for cell in middle.split(best)[:2]):
+        notes.append(
+            f"the separator is taken to be {best!r}, though {rival!r} fits as well; "
+            "if that is wrong, give it with --separator (separator= in Python)"
+        )
+    return best
 
 
 def read_delimited(database: Connection, path: Path, content: bytes, separator: str) -> Cells:

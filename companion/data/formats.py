@@ -51,7 +51,7 @@ def _load(
         raise ValueError("it is empty")
     if JSON_START.match(content):
         return _read_records(database, copy, content, "JSON")
-    return read_delimited(database, copy, content, separator or find_separator(content))
+    return read_delimited(database, copy, content, separator or find_separator(content, notes))
 
 
 def _read_records(database: Connection, path: Path, content: bytes, kind: str) -> Cells:

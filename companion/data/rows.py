@@ -99,7 +99,7 @@ def _in_time(rows: pd.DataFrame, times: pd.Series, day_first: bool) -> pd.DataFr
         line = unread.idxmax()
         raise ValueError(
             f"the time {times[line]!r:.40} in {rows.index.name} {line} cannot be read, and its user rated that item "
-            f"more than once; give the times' column with --time (time= in Python), or {LAST_ROW}"
+            f"more than once; write all times alike, give their column with --time (time= in Python), or {LAST_ROW}"
         )
     return rows.loc[when.reindex(rows.index).sort_values(kind="stable", na_position="first").index]
 

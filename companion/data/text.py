@@ -29,17 +29,20 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
         except (LookupError, UnicodeError):
             require.refuse("encoding", encoding, "one that decodes the file, such as 'utf-8' or 'cp1252'")
     else:
-        # With no threshold, no encoding is ruled out because its ids read badly as prose.
+        # With no threshold, no encoding is ruled out because its ids read badly as prose. And "charset=" in a cell
+        # declares nothing about the file.
         matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
         if not matches:
             raise ValueError(f"it is not plain text in UTF-8, UTF-16 or cp1252; if it has another encoding, {advice}")
+        # `matches.best()` also judges by prose, and takes the UTF-8 for × to be cp1252.
         match = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
         text = str(match)
         if match.encoding == "cp1252":
             notes.append(f"the encoding looks like cp1252; if ids look wrong, {advice}")
     if "\0" in text:
         raise ValueError(f"it is not plain text; save it as CSV, or if its encoding is unusual, {advice}")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined end to end have a byte-order mark each.
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     return (text if text.endswith("\n") else text + "\n").encode()
 
 

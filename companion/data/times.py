@@ -22,6 +22,8 @@ NUMERIC_TIME = re.compile(
 TIME = re.compile(f"{WRITTEN_TIME.pattern}|{NUMERIC_TIME.pattern}", re.IGNORECASE)
 DAY_NUMBER = re.compile(r"[34]\d{4}([.,]\d*)?")  # a spreadsheet's, from 1982 to 2036
 MONTHS = 12
+EARLIEST_UNIX_TIME = 6e8  # in seconds, as in NUMERIC_TIME
+UNIT_GAP = 100  # Unix times differ by a larger factor only if their units do
 
 
 def day_first_readings(cells: pd.Series, column: pd.Series) -> list[bool]:
@@ -38,7 +40,8 @@ def moments(cells: pd.Series, day_first: bool) -> pd.Series:
     """Values that sort as the times in `cells` do. They are missing where a cell cannot be read."""
     numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
     if 2 * numbers.count() >= len(cells):
-        return numbers
+        # Milliseconds beside seconds would always seem later, so they count as unread.
+        return numbers.mask(numbers / UNIT_GAP > numbers[numbers >= EARLIEST_UNIX_TIME].min())
     # pandas would apply `dayfirst` to 2024-01-02 as well, so the day and the month are swapped here.
     cells = cells.str.replace(f"^{DAY_AND_MONTH.pattern}$", r"\2/\1/\3" if day_first else r"\1/\2/\3", regex=True)
     return pd.to_datetime(cells, format="mixed", utc=True, errors="coerce")

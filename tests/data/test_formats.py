@@ -45,6 +45,27 @@ def test_a_quoted_review_may_span_lines(read, separator):
     assert read(table([["user", "item", "rating", "review"], *reviews], separator)) == rows
 
 
+@pytest.mark.parametrize(("separator", "line"), [("\t", "a, b, c"), (";", "a, b, c"), (",", '|a|""b""|')])
+def test_the_lines_of_a_review_do_not_choose_the_separator(read, separator, line):
+    rows = plain_rows(5)
+    reviews = [[*row, '"' + "\n".join([line] * 5) + '"'] for row in rows]
+    assert read(table([["user", "item", "rating", "review"], *reviews], separator)) == rows
+
+
+def test_commas_in_the_ids_of_a_tab_separated_log(read):
+    rows = [[f"u{n}", f"a,b,{n}"] for n in range(9)]
+    assert read(table([["user", "item"], *rows], "\t"), rating=False) == [[*row, 1] for row in rows]
+
+
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_a_separator_that_fits_as_well_is_named(read, separator):
+    content = table([[f"Lee, A{n}", f"p{n}", "4,5"] for n in range(9)], separator)
+    expected = [[f"Lee, A{n}", f"p{n}", 4.5] for n in range(9)]
+    with pytest.warns(RatingsWarning, match="though ',' fits as well.*--separator"):
+        assert read(content) == expected
+    assert read(content, separator=separator) == expected
+
+
 def test_apostrophes_quote_nothing(read):
     rows = [["a", "'Til Tuesday", 3], ["b", "Lovin'", 4]]
     assert read(table(rows, ",")) == rows

@@ -40,6 +40,7 @@ def written(day, style):
         ("", "{},{},45292"),
         ("timestamp,visitorid,event,itemid,transactionid\n", "1433221332117,{},view,{},17"),
         (",user,item,bought_at\n", "0,{},{},45292"),
+        ("user,item,__index_level_0__\n", "{},{},7"),
         *[("", f"{{}};{{}};{written(0, style)}") for style in STYLES + UNITS],
     ],
 )
@@ -119,6 +120,9 @@ def test_the_latest_rating_counts_in_any_order(tmp_path_factory, days, style, he
         ("time,date", "09:00,2024-01-02", "10:00,2024-01-01"),
         ("date,time", "2024-01-01,10:00", "2024-01-01,9:00"),
         ("release_date,timestamp", "1999-03-31,1700000001", "1999-03-31,1700000000"),
+        ("last_login,date", "2024-01-01,2023-05-01", "2024-02-01,2023-04-01"),
+        ("timestamp", "1700000000000000002", "1700000000000000001"),
+        ("timestamp", "1700000000", "0"),
     ],
 )
 def test_what_later_means(read, names, later, earlier):
@@ -145,3 +149,8 @@ def test_an_unclear_time_is_refused_only_where_it_matters(read):
     with pytest.warns(RatingsWarning, match="latest rating"):
         assert read(content.format("02/01/2023")) == [["u", "a", 5]]
     assert len(read(content.replace("u,a,1", "v,a,1").format("last week"))) == 2
+
+
+def test_milliseconds_do_not_pass_for_later_than_seconds(read):
+    with pytest.raises(ValueError, match="the time '1700000000000' in line 3 cannot be read"):
+        read("user,item,rating,time\nu,a,5,1700000100\nu,a,1,1700000000000\n")

@@ -7,7 +7,7 @@ import unicodedata
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from companion.data import RatingsWarning, read_ratings, text
@@ -40,6 +40,8 @@ SAME = {
     "quoted decimal comma": CLEAN.replace("4.5", '"4,5"'),
     "exponent": CLEAN.replace("4.5", "4.5E+00"),
     "spaces": CLEAN.replace(",", " , "),
+    "tabs after commas": BODY.replace(",", ",\t"),
+    "trailing tab": BODY.replace("\n", "\t\n"),
     "all quoted": rebuilt(lambda cells: [f'"{cell}"' for cell in cells], ";"),
     "reversed": rebuilt(reversed),
     "trailing separator": rebuilt(lambda cells: [*cells, ""]),
@@ -131,6 +133,8 @@ def test_accents(read):
 
 
 @given(st.lists(st.sampled_from(["Muñoz", "Åsa", "ß", "×", "™", "Иван", "▲▼", "中", "aB3_$#"]), min_size=1, max_size=9))
+@example(["×"])  # in cp1252 it is too messy for the default threshold, and in UTF-8 the best match is cp1252
+@example(["Åsa?charset=windows-1252", *["ann"] * 99])
 def test_ids_survive_decoding(names):
     content = "".join(f"{name},{item},4\n" for item, name in enumerate(names))
     notes = []
@@ -150,6 +154,7 @@ def test_ids_survive_decoding(names):
         (CLEAN + "Total,,8.5,\n", "missing user or item: 1 left out; the first is line 6: user 'Total'"),
         ("7,10,5,978300700\n" + BODY, "duplicates .*: 1 left out; the first is line 1: .* rating '5'"),
         (CLEAN + CLEAN.splitlines()[0], "repeated headers: 1 left out; the first is line 6"),
+        (CLEAN + "\ufeff" + CLEAN.splitlines()[0], "repeated headers: 1 left out; the first is line 6"),
         (CLEAN + '8,1,,"a\n\nb"\n\n,1,1,1\n', "missing user or item: 1 left out; the first is line 10"),
         ("Report,,,\n,,,\n" + CLEAN, "above the table: 1 left out; the first is line 1"),
         ("# Exported today\n# by us\n" + BODY.replace(",", "\t"), "above the table: 2 left out"),
