@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import fields, is_dataclass
 from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -69,14 +70,15 @@ def sweep(
     labels: list[Row] = [{"repeat": repeat} if repeats > 1 else {} for _ in points for repeat in range(repeats)]
     points = [point for point in points for _ in range(repeats)]
     names = {name for point in points for name in point}
-    if "rng" in inspect.signature(function).parameters and "rng" not in names:
+    arguments = inspect.signature(function).parameters
+    if "rng" in arguments and "rng" not in names:
         # Fifteen digits survive a float or a spreadsheet.
         for label, seed in zip(labels, np.random.default_rng(rng).integers(10**15, size=len(labels)), strict=True):
             label["seed"] = int(seed)
     if taken := names & {"error", *labels[0]}:
         raise ValueError(f"grid must not name a parameter {min(taken)!r}, which is a column that the sweep adds")
 
-    outcomes = {} if resume is None else _resumed(resume, points, labels)
+    outcomes = {} if resume is None else _resumed(resume, points, labels, arguments)
     pending = [index for index in range(len(points)) if index not in outcomes]
     try:
         for index, outcome in progress(_run(function, points, labels, pending, workers), "sweep", len(pending)):
@@ -99,16 +101,20 @@ def sweep(
     return table
 
 
-def _resumed(table: pd.DataFrame, points: list[Row], labels: list[Row]) -> dict[int, Row]:
+def _resumed(table: pd.DataFrame, points: list[Row], labels: list[Row], arguments: Mapping[str, Any]) -> dict[int, Row]:
     """The outcomes of an earlier table's finished rows, by position. Its seeds replace those in `labels`."""
     import pandas as pd
 
     names = {name for point in points for name in point} | labels[0].keys()
     if not isinstance(table, pd.DataFrame) or len(table) != len(points) or not {"error", *names} <= set(table):
         require.refuse("resume", table, f"the whole table of an earlier sweep of this grid, with {len(points):,} rows")
+    # An argument that is now left to its default must not have had another value. A default of None is passed over,
+    # as a function often works such a value out and returns it under the same name.
+    defaults = {name: argument.default for name, argument in arguments.items() if argument.default is not None}
     outcomes = {}
     for index, row in enumerate(table.to_dict("records")):
-        for name, value in points[index].items():
+        filled = {name: value for name, value in defaults.items() if pd.isna(row.get(name)) is not True}
+        for name, value in (filled | points[index]).items():
             if not _same(row[name], value):
                 raise ValueError(f"resume is from another grid: its row {index} has {name} = {row[name]}, not {value}")
         if "seed" in labels[index]:
@@ -124,6 +130,11 @@ def _same(saved: Any, value: Any) -> bool:
         return math.isnan(saved)
     if isinstance(saved, Real) and isinstance(value, Real) and math.isclose(saved, value, rel_tol=1e-12):
         return True
+    # The text of a long array, or of a market, leaves out most of what sets it apart.
+    if isinstance(saved, np.ndarray):
+        return np.array_equal(saved, value)
+    if is_dataclass(saved) and type(saved) is type(value):
+        return all(_same(getattr(saved, field.name), getattr(value, field.name)) for field in fields(saved))
     address = re.compile(r" at 0x\w+")  # a function's differs from one process to the next
     return address.sub("", str(saved)) == address.sub("", str(value))
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion import content
 from companion.estimate import Estimate
 from companion.sweep import sweep
 
@@ -139,6 +140,37 @@ def test_a_sweep_resumes_from_a_file_and_retries_its_failures(tmp_path):
 def test_a_table_of_another_grid_is_not_resumed(grid, message):
     with pytest.raises(ValueError, match=message):
         sweep(lambda a: a, grid, resume=sweep(lambda a: a, {"a": [1, 2]}))
+
+
+def test_a_dropped_parameter_does_not_keep_its_results():
+    def scaled(a, factor=1):
+        return a * factor
+
+    with pytest.raises(ValueError, match="row 0 has factor = 5, not 1"):
+        sweep(scaled, {"a": [1, 2]}, resume=sweep(scaled, {"a": [1, 2], "factor": [5]}))
+    ragged = [{"a": 1}, {"a": 2, "factor": 5}]
+    assert sweep(scaled, ragged, resume=sweep(scaled, ragged))["value"].tolist() == [1, 10]
+
+
+def test_a_result_may_bear_the_name_of_an_argument_and_still_resume():
+    def counted(a, runs=None, rounds=3):
+        return {"runs": runs or 100, "rounds": rounds}
+
+    assert sweep(counted, {"a": [1]}, resume=sweep(counted, {"a": [1]}))["runs"].tolist() == [100]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda entry: np.insert(np.zeros(2000), 1000, entry),
+        lambda entry: content.Market([[1, 0], [entry, 1]], producers=2, horizon=3, discount=0.9, cost_exponent=2),
+    ],
+)
+def test_values_that_print_alike_are_told_apart(make):
+    table = sweep(lambda a: 1, {"a": [make(0)]})
+    assert sweep(lambda a: 2, {"a": [make(0)]}, resume=table)["value"].tolist() == [1]
+    with pytest.raises(ValueError, match="another grid"):
+        sweep(lambda a: 2, {"a": [make(1)]}, resume=table)
 
 
 def test_an_interrupt_stops_the_outermost_sweep():
