@@ -79,9 +79,10 @@ def sweep(
         raise ValueError(f"grid must not name a parameter {min(taken)!r}, which is a column that the sweep adds")
 
     outcomes = {} if resume is None else _resumed(resume, points, labels, arguments)
-    pending = [index for index in range(len(points)) if index not in outcomes]
+    unfinished = (index for index in range(len(points)) if index not in outcomes)
+    calls = {index: partial(_evaluate, function, index, points[index], labels[index]) for index in unfinished}
     try:
-        for index, outcome in progress(_run(function, points, labels, pending, workers), "sweep", len(pending)):
+        for index, outcome in progress(_run(calls, workers), "sweep", len(calls)):
             outcomes[index] = outcome
     except KeyboardInterrupt:
         if _inside_a_point.get():  # half of an inner sweep must not pass for a finished point of the outer one
@@ -110,10 +111,11 @@ def _resumed(table: pd.DataFrame, points: list[Row], labels: list[Row], argument
         require.refuse("resume", table, f"the whole table of an earlier sweep of this grid, with {len(points):,} rows")
     # An argument that is now left to its default must not have had another value. A default of None is passed over,
     # as a function often works such a value out and returns it under the same name.
-    defaults = {name: argument.default for name, argument in arguments.items() if argument.default is not None}
+    shown = (arguments.keys() & set(table)) - {"error", *labels[0]}
+    defaults = {name: arguments[name].default for name in shown if arguments[name].default is not None}
     outcomes = {}
     for index, row in enumerate(table.to_dict("records")):
-        filled = {name: value for name, value in defaults.items() if pd.isna(row.get(name)) is not True}
+        filled = {name: value for name, value in defaults.items() if pd.isna(row[name]) is not True}
         for name, value in (filled | points[index]).items():
             if not _same(row[name], value):
                 raise ValueError(f"resume is from another grid: its row {index} has {name} = {row[name]}, not {value}")
@@ -132,7 +134,7 @@ def _same(saved: Any, value: Any) -> bool:
         return True
     # The text of a long array, or of a market, leaves out most of what sets it apart.
     if isinstance(saved, np.ndarray):
-        return np.array_equal(saved, value)
+        return np.array_equal(saved, value, equal_nan=saved.dtype == float)
     if is_dataclass(saved) and type(saved) is type(value):
         return all(_same(getattr(saved, field.name), getattr(value, field.name)) for field in fields(saved))
     address = re.compile(r" at 0x\w+")  # a function's differs from one process to the next
@@ -155,17 +157,13 @@ def _points(grid: Any, most: int) -> list[Row]:
     return [dict(point) for point in points]
 
 
-def _run(
-    function: Callable[..., Any], points: list[Row], labels: list[Row], indices: list[int], workers: int | None
-) -> Iterator[tuple[int, Row]]:
-    """Each point's position and outcome, in the order in which they finish."""
-    pending = dict.fromkeys(indices)  # a set that keeps its order
+def _run(pending: dict[int, partial[Any]], workers: int | None) -> Iterator[tuple[int, Row]]:
+    """Each point's position and outcome, in the order in which they finish. It empties `pending` as it goes."""
     one_at_a_time = False
     while pending:
         batch = list(itertools.islice(pending, 1 if one_at_a_time else None))
-        calls = (partial(_evaluate, function, index, points[index], labels[index]) for index in batch)
         try:
-            for index, outcome in _finished(calls, workers):
+            for index, outcome in _finished([pending[index] for index in batch], workers):
                 del pending[index]
                 yield index, outcome
             one_at_a_time = False

@@ -153,7 +153,7 @@ def test_a_dropped_parameter_does_not_keep_its_results():
 
 
 def test_a_result_may_bear_the_name_of_an_argument_and_still_resume():
-    def counted(a, runs=None, rounds=3):
+    def counted(a, rng, runs=None, rounds=3, seed=0):
         return {"runs": runs or 100, "rounds": rounds}
 
     assert sweep(counted, {"a": [1]}, resume=sweep(counted, {"a": [1]}))["runs"].tolist() == [100]
@@ -162,7 +162,7 @@ def test_a_result_may_bear_the_name_of_an_argument_and_still_resume():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda entry: np.insert(np.zeros(2000), 1000, entry),
+        lambda entry: np.insert(np.full(2000, np.nan), 1000, entry),
         lambda entry: content.Market([[1, 0], [entry, 1]], producers=2, horizon=3, discount=0.9, cost_exponent=2),
     ],
 )

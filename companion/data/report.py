@@ -21,10 +21,14 @@ FORMULA = re.compile(r"^(?![-+]?[\d.]+$)(?=[-+=@])")  # where a spreadsheet woul
 
 def require_room(folder: Path) -> None:
     """Refuse a folder in which results would overwrite something."""
-    if not (nearest := next(path for path in (folder, *folder.absolute().parents) if path.exists())).is_dir():
+    if not (nearest := _nearest_existing(folder)).is_dir():
         raise ValueError(f"--out must be a folder, but {nearest} is a file")
     if taken := [name for name in FILES if (folder / name).exists()]:
         raise ValueError(f"{folder / taken[0]} already exists; choose another --out or remove the old results")
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(path for path in (folder, *folder.absolute().parents) if path.exists())
 
 
 def scale(ratings: pd.Series) -> str:
@@ -84,8 +88,7 @@ def figure(welfare: pd.DataFrame, criteria: content.Criteria) -> Figure:
 
 def write(folder: Path, lines: list[str], sheets: dict[str, pd.DataFrame], picture: Figure) -> None:
     """Write every file or none: they are made aside, and moved in when all are whole."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    with TemporaryDirectory(dir=nearest, prefix=".companion-") as name:
+    with TemporaryDirectory(dir=_nearest_existing(folder), prefix=".companion-") as name:
         draft = Path(name)
         (draft / "summary.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
         for title, table in sheets.items():

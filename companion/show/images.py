@@ -86,13 +86,18 @@ def address(image: Image.Image) -> str:
     return "data:image/webp;base64," + _encode(image, format="webp", lossless=True, method=1, quality=40)
 
 
-def tag(image: Image.Image, alt: str) -> str:
-    """The image as an HTML element that shrinks to fit a phone."""
+def require_alt(alt: str) -> str:
+    """Alt text that is not blank."""
     if not isinstance(alt, str) or not alt.strip():
         require.refuse("alt", alt, "a sentence that says what the figure shows")
+    return alt
+
+
+def tag(image: Image.Image, alt: str) -> str:
+    """The image as an HTML element that shrinks to fit a phone."""
     width, height = (round(pixels * PIXELS_AN_INCH / DPI) for pixels in image.size)
     return (
-        f'<img class="companion-picture" src="{address(image)}" alt="{escape(alt)}" '
+        f'<img class="companion-picture" src="{address(image)}" alt="{escape(require_alt(alt))}" '
         f'width="{width}" height="{height}" style="max-width:100%;height:auto">'
     )
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from PIL.Image import Image
 
 from companion import require
-from companion.show.images import Camera, address, publish, tag
+from companion.show.images import Camera, address, publish, require_alt, tag
 
 MOST_FRAMES = 200
 
@@ -109,9 +109,7 @@ class _Widget:
     """What the forms share. A setting is one position a slider."""
 
     def __init__(self, draw: Callable[..., Figure], alt: str, sliders: dict[str, Slider]) -> None:
-        if not isinstance(alt, str) or not alt.strip():
-            require.refuse("alt", alt, "a sentence that says what the figure shows")
-        self.draw, self.alt, self.names, self.sliders = draw, alt, list(sliders), list(sliders.values())
+        self.draw, self.alt, self.names, self.sliders = draw, require_alt(alt), list(sliders), list(sliders.values())
         self.labels = [slider.label or name.replace("_", " ") for name, slider in sliders.items()]
         self.opening = tuple(slider.opening for slider in self.sliders)
         self.camera = Camera()

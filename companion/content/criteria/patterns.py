@@ -11,7 +11,7 @@ from itertools import count, product
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.content.criteria.groups import Audience, Score
+from companion.content.criteria.groups import Audience, Labels, Score
 from companion.content.criteria.partitions import ranked_partitions
 from companion.content.criteria.shares import CLEAR_LEAD, largest_feasible
 from companion.content.market import Market
@@ -22,6 +22,11 @@ Pattern = NDArray[np.bool_]
 MOST_PATTERNS = 200  # 20 usually suffice; users of almost no weight can multiply them without end
 NEGLIGIBLE = 2e-7  # a gain in welfare too small to search for, well within what `Criteria.exact` promises
 INFEASIBLE = 2  # a status of SciPy's `linprog`
+
+
+def pattern_of(labels: Labels) -> Pattern:
+    """The pattern of a partition, in which nobody is tied."""
+    return np.asarray(labels[:, None] == np.arange(labels.max() + 1))
 
 
 def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: int = 500) -> tuple[float, Array]:
@@ -88,7 +93,7 @@ def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, floa
     def queue_partition() -> None:
         if ranked := next(partitions, None):
             worth, labels = ranked
-            heapq.heappush(queue, (-scale * worth, next(order), labels[:, None] == np.arange(labels.max() + 1)))
+            heapq.heappush(queue, (-scale * worth, next(order), pattern_of(labels)))
 
     queue_partition()
     for _ in range(MOST_PATTERNS):

@@ -7,7 +7,7 @@ import numpy as np
 from companion import require
 from companion.content.criteria.groups import LIMIT, Audience, Score, ceiling_bound, limit_bound, one_group_is_best
 from companion.content.criteria.partitions import ranked_partitions
-from companion.content.criteria.patterns import best_pattern, solve_pattern
+from companion.content.criteria.patterns import best_pattern, pattern_of, solve_pattern
 from companion.content.criteria.result import EXACT_WITHIN, Criteria
 from companion.content.criteria.search import SAMPLE, choose, good_partitions, lloyd
 from companion.content.criteria.shares import largest_feasible
@@ -103,7 +103,7 @@ def _candidates(market: Market, audience: Audience, rng: Seed) -> Iterator[Array
     coarse = _single_precision(audience)
     for labels in partitions[:5]:
         if len(labels) * (labels.max() + 1) <= 2 * SAMPLE:
-            yield solve_pattern(market, audience, labels[:, None] == np.arange(labels.max() + 1), steps=200)[1]
+            yield solve_pattern(market, audience, pattern_of(labels), steps=200)[1]
         yield scale * score.vectors(*coarse.groups(lloyd(coarse, score, labels, steps=20)))
 
 
