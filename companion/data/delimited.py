@@ -1,25 +1,21 @@
 """Has DuckDB read delimited text, under the separator and the quoting that fit it."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import duckdb
 import numpy as np
 
-from companion.data.cells import SAMPLE_ROWS, Cells
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from companion.data.cells import SAMPLE_ROWS, Cells, Connection
 
 SEPARATORS = (",", ";", "\t", "|", "::")
 ALWAYS_QUOTED = (",", ";")  # with the others, many programs write a quotation mark as it is
-QUOTED_CELL = re.compile(rb'"[^"\n]*"')
+# It starts a line or follows a separator, as the mark in 12" does not, and it may span lines.
+QUOTED_CELL = re.compile(r'(?<![^\n ,;\t|:])"(?:[^"]+|"")*+"')
 WIDTHS = (4, 8, 32, 256, 4096)  # DuckDB must be told the most cells in a row, and spare columns cost time
 # No cell is a bare line feed, so NULL marks only the cells that a short row lacks. A cell may be as long as the file.
 READ = """read_csv($path, delim = $separator, quote = $quote, escape = $quote, columns = $columns, auto_detect = false,
@@ -27,24 +23,36 @@ READ = """read_csv($path, delim = $separator, quote = $quote, escape = $quote, c
     parallel = false, max_line_size = $size, buffer_size = $size)"""
 
 
-def find_separator(content: bytes) -> str:
-    """The separator that cuts most lines alike.
+def find_separator(content: bytes, notes: list[str]) -> str:
+    """The separator that cuts most lines alike. If another does as well and gives other ids, that goes to `notes`.
 
     DuckDB's own choice is the one that gives most columns, which cuts a list inside a cell apart.
     """
-    lines = [QUOTED_CELL.sub(b"", line) for line in islice(io.BytesIO(content), SAMPLE_ROWS)]
+    sample = b"".join(islice(io.BytesIO(content), SAMPLE_ROWS)).decode()
+    lines = QUOTED_CELL.sub("", sample).removesuffix("\n").split("\n")
+    middle = lines[len(lines) // 2]
 
     def support(separator: str) -> int:
         # A line that is cut into three cells or more counts double, since a decimal comma alone makes two.
-        lines_by_cuts = Counter(line.count(separator.encode()) for line in lines)
-        return max(count * min(cuts, 2) for cuts, count in lines_by_cuts.items())
+        # So does any line with a tab, which is seldom part of a cell.
+        lines_by_cuts = Counter(line.count(separator) for line in lines)
+        return max(count * min(2 * cuts if separator == "\t" else cuts, 2) for cuts, count in lines_by_cuts.items())
 
-    # Ids come first and lists later, so a tie goes to the separator that comes first in a line.
-    middle = lines[len(lines) // 2]
-    return max(SEPARATORS, key=lambda separator: (support(separator), -len(middle.partition(separator.encode())[0])))
+    def place(separator: str) -> int:
+        # Ids come first and lists later, so a tie goes to the separator that comes first in a line.
+        # A comma before a space is likelier part of a name.
+        return len(middle.replace(", ", "").partition(separator)[0])
+
+    best, rival, *_ = sorted(SEPARATORS, key=lambda separator: (-support(separator), place(separator)))
+    if support(rival) == support(best) > 0 and any(rival in cell.strip() for cell in middle.split(best)[:2]):
+        notes.append(
+            f"the separator is taken to be {best!r}, though {rival!r} fits as well; "
+            "if that is wrong, give it with --separator (separator= in Python)"
+        )
+    return best
 
 
-def read_delimited(database: DuckDBPyConnection, path: Path, content: bytes, separator: str) -> Cells:
+def read_delimited(database: Connection, path: Path, content: bytes, separator: str) -> Cells:
     """The cells of `content`, which is written to `path` for DuckDB to read."""
     readings, errors = [], []
     for attempt, (text, quote) in enumerate(_quotings(content, separator)):
@@ -52,7 +60,7 @@ def read_delimited(database: DuckDBPyConnection, path: Path, content: bytes, sep
         table, lines = f"reading_{attempt}", _lines_with_text(text)
         try:
             columns = _read(database, table, path, separator, quote)
-            readings.append(Cells(database, table, columns, _first_lines(database, table, columns, lines)))
+            readings.append(Cells(database, table, columns, _first_lines(database, table, columns, lines), separator))
         except ValueError as error:
             errors.append(error)
             continue
@@ -80,10 +88,8 @@ def _lines_with_text(content: bytes) -> np.ndarray:
     return np.flatnonzero(np.diff(ends, prepend=-1) > 1) + 1
 
 
-def _read(database: DuckDBPyConnection, table: str, path: Path, separator: str, quote: str) -> list[str]:
+def _read(database: Connection, table: str, path: Path, separator: str, quote: str) -> list[str]:
     """Read the file into `table`, and return the names of its columns."""
-    import duckdb
-
     settings = {"path": str(path), "separator": separator, "quote": quote, "size": path.stat().st_size + 1}
     for width in WIDTHS:
         columns = {f"cell_{at}": "VARCHAR" for at in range(width)}
@@ -100,7 +106,7 @@ def _read(database: DuckDBPyConnection, table: str, path: Path, separator: str, 
     raise ValueError(f"a row has more than {WIDTHS[-1]:,} cells; give each rating a row of its own")
 
 
-def _first_lines(database: DuckDBPyConnection, table: str, columns: list[str], lines: np.ndarray) -> np.ndarray:
+def _first_lines(database: Connection, table: str, columns: list[str], lines: np.ndarray) -> np.ndarray:
     """Where each row starts. Every one of `lines` must belong to a row."""
     if database.execute(f"SELECT count(*) FROM {table}").fetchall() == [(len(lines),)]:
         return lines
