@@ -136,7 +136,7 @@ class Game(nash.Game):
         """
         return self._outcome(profile, runs, rng).average_welfare
 
-    @property
+    @cached_property
     def _allowed(self) -> tuple[float, float]:
         return 0.0, self.market.cost.effort_worth(10 * DEAREST)  # above the solvers' own cap, despite rounding
 

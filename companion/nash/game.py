@@ -5,6 +5,7 @@ It checks the arguments, skips players who are alike, and lets no candidate thro
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Protocol
 
 from numpy.typing import ArrayLike
@@ -274,7 +275,7 @@ class Game(ABC):
         found = first_equilibrium(solver.candidates(suggestion, job), judge)
         return Equilibrium(found.profile, found.check, job.replicates)
 
-    @property
+    @cached_property
     def _allowed(self) -> tuple[float, float]:
         """The range outside which an entry of a profile is refused."""
         low, high = self.limits
