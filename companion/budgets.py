@@ -51,6 +51,12 @@ BASE_PLANS, PLANS_AN_ENTRY, FEWEST_PLANS = 2200, 280, 3600  # a small game needs
 # The parts of those plans. What one stage leaves over goes to the later ones.
 OWN, STEADY, TIMED, GRAFTING, CHEAPENING, LATE, POLISHING = 0.06, 0.12, 0.12, 0.4, 0.2, 0.08, 0.06
 JUMP_STARTS, STEADY_STARTS = 6, 2  # one for each thrift and a runner-up; and the two best of the steady plans
+GRAFTS_AHEAD = 4  # the spare plans are shared among so many starts, since most finish early
+FEWEST_STRENGTHS, MOST_STRENGTHS = 3, 60  # at which a plan is scanned; the most find a band 3% wide
+FINELY_SCANNED, FINE_SCAN, COARSE_SCAN = 3, 2, 0.4  # the likeliest plans get five times the strengths of the rest
+SCAN_OVERRUN = 3  # times its share that one plan may take, while it bisects onto a jump
+BURST_POSTS, BURST_STRENGTHS = 2, 8  # few, since each is tried in every round
+LATE_SWITCHES = 8  # starts of a winning plan's spurts, at which to switch to it
 CHEAPENED = 3  # each takes several passes over the plan
 JUMP_RUNS, MOST_JUMP_RUNS = 16, 64  # for each producer and in all, behind every plan where payoffs are simulated
 GROUPS = 31  # every group of up to five tastes

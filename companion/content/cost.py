@@ -1,4 +1,4 @@
-"""What content costs. Nothing else in the solvers knows the cost's form."""
+"""What content costs, with the derivatives and inverses that the solvers need."""
 
 from dataclasses import dataclass
 from typing import Any

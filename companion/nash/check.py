@@ -77,7 +77,7 @@ class Check:
     def _findings(self) -> list[str]:
         found = f"player {self.player} gains {self.gain:.3g}" if self.gain > 0 else "no gain found"
         if self.tried and self.evidence in ("search", "statistical"):
-            found += f" among {self.tried:,} strategies tried"
+            found += f" among {self.tried:,} {'strategy' if self.tried == 1 else 'strategies'} tried"
         level = "" if self.confidence is None else f" at {self.confidence:.0%} confidence"
         return [found, f"bound {self.bound:.3g}{level}" if np.isfinite(self.bound) else "no bound"]
 

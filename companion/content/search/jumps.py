@@ -21,6 +21,7 @@ from companion.content.search.trials import Aim, Trial, Trials
 from companion.estimate import Array
 
 THRIFTS = (1.0, 0.4, 0.1, 0.01, 1e-4)  # what costs count for, when the plans to start from are picked
+MIXTURE_STRENGTHS = (0.5, 1, 0.25)  # shares of the most that one post could be worth
 ALIKE = 0.02  # plans whose earnings differ by less than this share, round by round, win the same
 HIDDEN = 1e-2  # a round discounted by more than this is also searched in its own money
 
@@ -53,13 +54,15 @@ class JumpSearch:
         with trials.at_most(budgets.OWN * budget):
             self._burst()
         with trials.at_most(budgets.OWN * budget):
-            for plan, strength in zip(self.catalogue.mixtures(), cycle((0.5, 1, 0.25))):
+            for plan, strength in zip(self.catalogue.mixtures(), cycle(MIXTURE_STRENGTHS)):
                 trials(strength * self.catalogue.strongest * plan)
         # Steady plans seldom rank first, but they are the easiest to improve.
         starts = [*self._starts(steady)[: budgets.STEADY_STARTS], *self._starts(list(trials.tried.values()))]
         for place, start in enumerate(starts):
             spare = (1 - budgets.CHEAPENING - budgets.POLISHING) * budget - len(trials.tried)
-            self._graft(start, max(spare, budgets.GRAFTING * budget / 2) / min(len(starts) - place, 4))
+            self._graft(
+                start, max(spare, budgets.GRAFTING * budget / 2) / min(len(starts) - place, budgets.GRAFTS_AHEAD)
+            )
         self._cheapen(budgets.CHEAPENING * budget)
         if self.market.discounts[-1] < HIDDEN:
             self._search_late(budgets.LATE * budget)
@@ -76,18 +79,19 @@ class JumpSearch:
         """Each plan at a range of strengths. The first few get the finest grid, to find narrow bands."""
         for place, plan in enumerate(plans):
             share = allowance / len(plans)
-            count = int(np.clip(share * (2 if place < 3 else 0.4), 3, 60))
-            with self.trials.at_most(max(3 * share, 30)):
+            density = budgets.FINE_SCAN if place < budgets.FINELY_SCANNED else budgets.COARSE_SCAN
+            count = int(np.clip(density * share, budgets.FEWEST_STRENGTHS, budgets.MOST_STRENGTHS))
+            with self.trials.at_most(max(budgets.SCAN_OVERRUN * share, budgets.MOST_STRENGTHS / 2)):
                 scales = self.catalogue.scales(plan, count)
                 self.trials.best_along(0 * plan, plan, [*scales, 1.0], self.payoff, ROUGH.precision, ROUGH.splits)
 
     def _burst(self) -> None:
         """In each round, one strong post in place of the producer's own."""
-        for post in self.catalogue.main_posts[:2]:
+        for post in self.catalogue.main_posts[: budgets.BURST_POSTS]:
             for round in self.catalogue.rounds:
                 burst = np.outer(np.arange(self.market.horizon) == round, post)
                 base = self.own.plan * (burst == 0)
-                scales = self.catalogue.scales(burst, 3)[:8]
+                scales = self.catalogue.scales(burst, budgets.FEWEST_STRENGTHS)[: budgets.BURST_STRENGTHS]
                 self.trials.best_along(base, burst, scales, self.trials.aim(round), ROUGH.precision, ROUGH.splits // 2)
 
     def _starts(self, tried: Sequence[Trial]) -> list[Trial]:
@@ -149,7 +153,7 @@ class JumpSearch:
         winner = descent.current.plan
         firsts = np.flatnonzero(np.diff(winner.any(axis=1), prepend=False) & winner.any(axis=1))
         with self.trials.at_most(allowance / 2):
-            for first in [*firsts[:8], *self.catalogue.rounds]:
+            for first in [*firsts[: budgets.LATE_SWITCHES], *self.catalogue.rounds]:
                 for plan in (winner, np.maximum(winner, self.own.plan), 0 * winner):
                     self.trials(Deviation(first, plan).applied_to(self.own.plan))
 
@@ -173,4 +177,4 @@ class JumpSearch:
                 changes = (trial.shares - trial.costs - own_flows)[first:]
                 late.append((self.market.discounts[: len(changes)] @ changes, Deviation(first, trial.plan)))
         late.sort(key=lambda pair: -pair[0])
-        return [Deviation(0, best.plan), *(deviation for _, deviation in late[:2])]
+        return [Deviation(0, best.plan), *(deviation for _, deviation in late[: budgets.REPAIRS])]
