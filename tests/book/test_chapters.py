@@ -27,7 +27,7 @@ CHANGES = {
 # The calls that describe a market, and the arguments that they take by position.
 MARKETS = {"content.Market": [], "clicks.Market": ["values", "horizon"], "clicks.Quadratic": ["penalty"]}
 # On these pages the changed numbers reach only a printed result, so the pictures rightly stay as they were.
-NO_NEW_PICTURE = {"book/clickbait/lower-bound", "book/guides/data"}
+NO_NEW_PICTURE = {"book/clickbait/lower-bound", "book/guides/data", "book/guides/inside"}
 
 
 def name(page):
