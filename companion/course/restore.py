@@ -113,7 +113,7 @@ class Answers:
         if len(attempts) > 1 or any(each.slot and each.slot not in self.slots for each in self.here):
             return "more than one cell could be the answer"
         given = {name for each in self.slots if not each.is_answer for name in each.piece.names}
-        if shared := sorted(given & {name for each in work for name in each.piece.names}):
+        if shared := sorted(given & {name for each in work for name in each.piece.names | each.piece.altered}):
             return f"the student sets {', '.join(shared)}, which the set-up or the check sets too"
         return ""
 

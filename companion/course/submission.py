@@ -1,5 +1,6 @@
 """Reads a student's notebook, trusting nothing in it but the text of its cells."""
 
+import ast
 import json
 import re
 import symtable
@@ -32,6 +33,18 @@ class Piece:
         """The functions, classes and variables that the cell defines."""
         table = _symbols(self.source) if self.kind == "code" else None
         return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()} if table else set()
+
+    @cached_property
+    def altered(self) -> set[str]:
+        """The variables that the cell may change in place, as in `a[0] = 1` or `a.sort()`."""
+        if self.kind != "code" or not _symbols(self.source):
+            return set()
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(TransformerManager().transform_cell(self.source))))
+        targets = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+        calls = [node.value.func for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)]
+        parts = [node for node in (*targets, *calls) if isinstance(node, ast.Subscript | ast.Attribute)]
+        return {re.split(r"\W", ast.unparse(part))[0] for part in parts}
 
     def cell(self) -> NotebookNode:
         """The piece as a plain cell, with any pictures that were pasted into it."""

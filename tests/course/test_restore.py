@@ -146,6 +146,14 @@ def test_a_doubtful_zero_says_why(assigned, change, reason):
     assert clicks == "passed"
 
 
+@pytest.mark.parametrize("experiment", ["horizon[...] = 1", "horizon.fill(1)", "horizon[()] -= 4"])
+def test_a_zero_is_doubtful_if_the_set_up_may_have_been_changed_in_place(assigned, experiment):
+    cells = answered(assigned, WRONG_SERIES).cells
+    assert outcomes(assigned, cells)[0] == ""
+    insert(cells, ANSWER, f"if False:\n    {experiment}")
+    assert "the student sets horizon" in outcomes(assigned, cells)[0]
+
+
 def test_another_assignments_notebook_is_called_that(assigned):
     cells = answered(assigned, RIGHT).cells
     cells[0].source = "# Last week"
