@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -78,3 +79,10 @@ def test_no_circle_of_imports_between_files():
 def test_the_search_knows_no_rule():
     for path in (PACKAGE / "content" / "search").glob("*.py"):
         assert not [other for other in imported_files(path) if other.parent.name == "rules"]
+
+
+def test_only_one_file_imports_numba():
+    importing = re.compile(r"^\s*(from|import) numba", re.MULTILINE)
+    assert [path.name for path in PACKAGE.rglob("*.py") if importing.search(path.read_text("utf-8"))] == [
+        "compiling.py"
+    ]
