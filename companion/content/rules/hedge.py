@@ -16,6 +16,7 @@ from companion.estimate import Array
 from companion.learning import exponential_weights
 from companion.nash import MixedProfile
 
+ROUNDING = 1e-12  # as a share of each entry
 WORTH_COMPILING = 10_000  # rounds in a batch, which plain Python plays in a fifth of a second
 
 
@@ -88,7 +89,8 @@ class LinHedge(ExponentialWeights):
         symmetric = cache(partial(hedge_proof.candidate, market, race.rates, self.exploration))
 
         def proves(profile: MixedProfile) -> bool:
-            plays_it = all(np.allclose(own, symmetric()[0], rtol=1e-12, atol=0) for own in profile.strategies)
+            strategy = symmetric()[0]
+            plays_it = all((np.abs(own - strategy) <= ROUNDING * strategy).all() for own in profile.strategies)
             return plays_it and hedge_proof.certifies(market, race.rates, self.exploration)
 
         return Shortcuts(
