@@ -479,6 +479,79 @@ def crossover():
     return content.Game(market, Crossover()), np.zeros(market.shape), 0, plan
 
 
+class Badge(content.Algorithm):
+    """A softmax on fading scores, with some traffic reserved for those whose posts so far have `earned` a badge."""
+
+    def __init__(self, rate, reserved, earned):
+        self.rate, self.reserved, self.earned = rate, reserved, earned
+
+    def start(self, market):
+        return self, market.users, np.zeros(market.shape), np.zeros(market.producers)
+
+    @staticmethod
+    def choose(state, round, user):
+        rule, users, posts, badges = state
+        scores = posts[:, :round] @ users[user] @ 0.5 ** np.arange(round)[::-1]
+        return (1 - rule.reserved) * learning.exponential_weights(scores, rule.rate) + rule.reserved * shares(badges)
+
+    @staticmethod
+    def observe(state, round, made):
+        rule, _, posts, badges = state
+        posts[:, round] = made
+        badges[rule.earned(posts[:, : round + 1])] = 1
+
+
+def without_badges(market, rule):
+    """The symmetric profile that meets the softmax's first-order conditions."""
+    slope = (1 - rule.reserved) * rule.rate * (market.producers - 1) / market.producers**2 * market.agreement
+    ahead = [market.discount * ((market.discount / 2) ** np.arange(left)).sum() for left in range(market.horizon)]
+    plan = market.effort_for(slope * np.array(ahead[::-1]))[:, None] * market.mean_direction
+    return np.tile(plan, (market.producers, 1, 1))
+
+
+def ramp_from_nothing():
+    market = content.Market([[1]], producers=3, horizon=9, discount=0.85, cost_exponent=1.5)
+    rule = Badge(1.5, 0.1, lambda posts: (np.diff(posts[:, -4:, 0]) >= 0.15).sum(axis=1) == 3)
+    profile = without_badges(market, rule)
+    plan = profile[0].copy()
+    plan[:4, 0] = 0.1501 * np.arange(4)
+    return content.Game(market, rule), profile, 0, plan
+
+
+def two_panels():
+    market = content.Market(np.eye(2), producers=2, horizon=11, discount=0.95, cost_exponent=2.5)
+    rule = Badge(1.0, 0.15, lambda posts: posts.shape[1] > 4 and np.minimum(posts[:, 1, 0], posts[:, 4, 1]) >= 0.7)
+    profile = without_badges(market, rule)
+    plan = profile[1].copy()
+    plan[1], plan[4] = [0.7, 0.08], [0.08, 0.7]
+    return content.Game(market, rule), profile, 1, plan
+
+
+class Subscribers(content.Algorithm):
+    """Each taste subscribes when a moving average reaches 0.6, and leaves when it falls below 0.25."""
+
+    def start(self, market):
+        shape = len(market.users), market.producers
+        return np.zeros(shape), np.zeros(shape, bool), market.users
+
+    @staticmethod
+    def choose(state, round, user):
+        return state[1][user] / state[1].shape[1]
+
+    @staticmethod
+    def observe(state, round, posts):
+        average, subscribed, users = state
+        average += 0.5 * (users @ posts.T - average)
+        subscribed[:] = average >= np.where(subscribed, 0.25, 0.6)
+
+
+def subscribers():
+    market = content.Market(np.eye(2), [3, 1], producers=3, horizon=12, discount=0.9, cost_exponent=2)
+    plan = np.zeros((12, 2))
+    plan[:, 0] = [0.51, 0.9452, 0, 0.2001, *[0.2501] * 7, 0]
+    return content.Game(market, Subscribers()), np.zeros(market.shape), 0, plan
+
+
 FRESH = {
     "streak badge": streak_badge,
     "certification": certification,
@@ -495,4 +568,7 @@ FRESH = {
     "rising star": rising_star,
     "probation": probation,
     "crossover": crossover,
+    "ramp from nothing": ramp_from_nothing,
+    "two panels": two_panels,
+    "subscribers": subscribers,
 }
