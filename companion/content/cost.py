@@ -13,10 +13,12 @@ DEAREST = 1e100  # no effort is worth so much, and sums of such costs stay finit
 
 @dataclass(frozen=True)
 class Cost:
-    """A market's `cost`: content of length, or *effort*, e costs e ** exponent. Call it on content.
+    """A market's `cost`: content of length, or *effort*, e costs scale * e ** exponent. Call it on content.
 
     Args:
         exponent: At least 1.
+        scale: A number above 0, or one a producer. If they differ, only a whole profile has a cost, and the rest is
+            asked of `market.as_producer(producer).cost`.
 
     Example:
         >>> from companion import content
@@ -28,10 +30,24 @@ class Cost:
     """
 
     exponent: float
+    scale: float | tuple[float, ...] = 1.0
 
     def __call__(self, content: ArrayLike) -> Array:
         """What each piece of content costs; dimensions run along the last axis."""
-        return self.of_effort(np.linalg.norm(content, axis=-1))
+        efforts = np.linalg.norm(content, axis=-1)
+        if isinstance(self.scale, tuple) and efforts.shape[:-1] == (len(self.scale),):  # a whole profile
+            return np.array(self.scale)[:, None] * Cost(self.exponent).of_effort(efforts)
+        return self.of_effort(efforts)
+
+    @property
+    def common_scale(self) -> float:
+        """The scale that all producers share. Whatever needs equal costs asks for it, and so refuses unequal ones."""
+        if isinstance(self.scale, tuple):
+            raise ValueError(
+                "this needs equal costs, but the market's cost_scale differs between producers; "
+                "market.as_producer(producer) is the market in which all have that producer's cost"
+            )
+        return self.scale
 
     def of_effort(self, effort: ArrayLike) -> Any:
         """What effort costs.
@@ -43,7 +59,7 @@ class Cost:
             The cost of each entry.
         """
         with np.errstate(under="ignore"):
-            return np.power(effort, self.exponent)
+            return self.common_scale * np.power(effort, self.exponent)
 
     def slope(self, effort: ArrayLike) -> Any:
         """The marginal cost.
@@ -55,7 +71,7 @@ class Cost:
             The first derivative at each entry.
         """
         with np.errstate(under="ignore"):
-            return self.exponent * np.power(effort, self.exponent - 1.0)
+            return self.common_scale * self.exponent * np.power(effort, self.exponent - 1.0)
 
     def bend(self, effort: ArrayLike) -> Any:
         """How fast the marginal cost rises.
@@ -67,7 +83,7 @@ class Cost:
             The second derivative at each entry.
         """
         with np.errstate(over="ignore", under="ignore"):
-            return self.exponent * (self.exponent - 1) * np.power(effort, self.exponent - 2.0)
+            return self.common_scale * self.exponent * (self.exponent - 1) * np.power(effort, self.exponent - 2.0)
 
     def effort_worth(self, money: Any) -> Any:
         """The inverse of `of_effort`.
@@ -78,7 +94,7 @@ class Cost:
         Returns:
             The effort that costs exactly that much.
         """
-        return money ** (1 / self.exponent)
+        return (money / self.common_scale) ** (1 / self.exponent)
 
     def effort_at_slope(self, benefit: ArrayLike) -> Array:
         """The inverse of `slope`.
@@ -87,9 +103,9 @@ class Cost:
             benefit: What one more unit of effort earns; a number or an array.
 
         Returns:
-            The effort whose marginal cost equals it. With linear cost that is 0 below 1, and else infinite.
+            The effort whose marginal cost equals it. With linear cost that is 0 or infinite.
         """
-        ratio = np.asarray(benefit) / self.exponent
+        ratio = np.asarray(benefit) / (self.common_scale * self.exponent)
         if self.linear:
             return np.where(ratio < 1, 0.0, np.inf)
         with np.errstate(over="ignore", under="ignore"):

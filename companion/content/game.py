@@ -75,8 +75,10 @@ class Game(nash.Game):
     @cached_property
     def limits(self) -> tuple[Array, Array]:
         """The least and the most worth trying in each entry of a profile. More costs more than it could ever earn."""
-        shape = self.market.shape
-        return np.broadcast_to(0.0, shape), np.broadcast_to(self.market.affordable_effort[:, None], shape)
+        market = self.market
+        distinct = range(1 if market.equal_costs else market.producers)
+        most = np.array([market.as_producer(producer).affordable_effort for producer in distinct])
+        return np.broadcast_to(0.0, market.shape), np.broadcast_to(most[..., None], market.shape)
 
     def solver(self) -> Solver:
         return Solver(self._evaluator())
@@ -138,7 +140,8 @@ class Game(nash.Game):
 
     @cached_property
     def _allowed(self) -> tuple[float, float]:
-        return 0.0, self.market.cost.effort_worth(10 * DEAREST)  # above the solvers' own cap, despite rounding
+        cheapest = self.market.as_producer(int(self.market.cost_scales.argmin()))
+        return 0.0, cheapest.cost.effort_worth(10 * DEAREST)  # above the solvers' own cap, despite rounding
 
     def _evaluator(self) -> Evaluator:
         return Evaluator(self.market, self.algorithm, declared_shortcuts(self.algorithm, self.market, NO_SHORTCUTS))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from companion.content.cost import Cost
 from companion.estimate import Array
 
 MOST_PROFILE_ENTRIES = 50_000_000
+COST_SCALES = 1e-6, 1e6  # beyond these, efforts or their costs are lost in rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +27,8 @@ class Market:
         producers: How many compete.
         horizon: The number of rounds. Producers × horizon × dimensions may be at most 50 million.
         discount: What a producer would pay today for 1 in the next round, in (0, 1).
-        cost_exponent: Content `p` costs `|p| ** cost_exponent`; at least 1.
+        cost_exponent: Content `p` costs `cost_scale * |p| ** cost_exponent`; at least 1.
+        cost_scale: A number from 1e-6 to 1e6, or one a producer.
 
     Example:
         >>> from companion import content
@@ -46,6 +48,7 @@ class Market:
     horizon: int
     discount: float
     cost_exponent: float
+    cost_scale: float | Array = 1.0
 
     if TYPE_CHECKING:  # the arguments are looser than the attributes
 
@@ -58,6 +61,7 @@ class Market:
             horizon: int,
             discount: float,
             cost_exponent: float,
+            cost_scale: ArrayLike = 1.0,
         ) -> None: ...
 
     def __init_subclass__(cls) -> None:
@@ -84,6 +88,11 @@ class Market:
             discount=require.number("discount", self.discount, 0, 1, ends="()"),
             cost_exponent=require.number("cost_exponent", self.cost_exponent, 1),
         )
+        if np.isscalar(self.cost_scale) or self.cost_scale is None:
+            vars(self).update(cost_scale=require.number("cost_scale", self.cost_scale, *COST_SCALES))
+        else:
+            scales = require.array("cost_scale", self.cost_scale, (self.producers,), "(producers,)", *COST_SCALES)
+            vars(self).update(cost_scale=scales)
         if self.producers * self.horizon * self.dimensions > MOST_PROFILE_ENTRIES:
             raise ValueError(
                 f"producers × horizon × dimensions must be at most {MOST_PROFILE_ENTRIES:,} to fit in memory, "
@@ -106,8 +115,36 @@ class Market:
         _, firsts, tastes = np.unique(self.users.round(12), axis=0, return_index=True, return_inverse=True)
         weights = np.bincount(tastes.ravel(), self.weights)
         order = np.argsort(-weights.round(12), kind="stable")
-        settings = {name: getattr(self, name) for name in ("producers", "horizon", "discount", "cost_exponent")}
-        return Market(self.users[firsts[order]], weights[order], **settings)
+        names = "producers", "horizon", "discount", "cost_exponent", "cost_scale"
+        return Market(self.users[firsts[order]], weights[order], **{name: getattr(self, name) for name in names})
+
+    @cached_property
+    def cost_scales(self) -> Array:
+        """Each producer's `cost_scale`, shaped (producers,)."""
+        return np.broadcast_to(self.cost_scale, self.producers)
+
+    @property
+    def equal_costs(self) -> bool:
+        """Whether all producers have the same cost."""
+        return not isinstance(self.cost.scale, tuple)
+
+    def as_producer(self, producer: int) -> Market:
+        """The market as one producer reckons with it. A rival's cost never enters anyone else's payoff.
+
+        Args:
+            producer: Counted from 0.
+
+        Returns:
+            The same market, but with that producer's cost for everyone.
+
+        Example:
+            >>> from companion import content
+            >>> market = content.Market([[1]], producers=2, horizon=3, discount=0.5, cost_exponent=2, cost_scale=[1, 4])
+            >>> float(market.as_producer(1).cost([0.5])), market.equal_costs
+            (1.0, False)
+        """
+        scale = self.cost_scales[require.count("producer", producer, 0, self.producers - 1)]
+        return self if self.equal_costs else replace(self, cost_scale=scale)
 
     @cached_property
     def mean_user(self) -> Array:
@@ -173,7 +210,8 @@ class Market:
     @cached_property
     def cost(self) -> Cost:
         """The `Cost`. `market.cost(content)` is what each piece of content costs."""
-        return Cost(self.cost_exponent)
+        scales = np.ravel(self.cost_scale).tolist()
+        return Cost(self.cost_exponent, scales[0] if len(set(scales)) == 1 else tuple(scales))
 
     def effort_for(self, benefit: ArrayLike) -> Array:
         """The best effort against a fixed marginal benefit.
@@ -182,7 +220,7 @@ class Market:
             benefit: What one more unit of effort earns; a number or an array.
 
         Returns:
-            The effort whose marginal cost equals it. With linear cost that is 0 below 1, and else infinite.
+            The effort whose marginal cost equals it. With linear cost that is 0 or infinite.
         """
         return self.cost.effort_at_slope(benefit)
 
@@ -192,7 +230,9 @@ class Market:
         return self.cost.effort_worth(self.later_values(np.ones(self.horizon)))
 
     def __repr__(self) -> str:
+        scales = np.array2string(np.asarray(self.cost_scale), separator=", ", formatter={"all": "{:g}".format})
+        scaled = "" if self.cost.scale == 1 else f", cost_scale={scales}"
         return (
             f"Market(users: {len(self.users)} × {self.dimensions}, producers={self.producers}, "
-            f"horizon={self.horizon}, discount={self.discount:g}, cost_exponent={self.cost_exponent:g})"
+            f"horizon={self.horizon}, discount={self.discount:g}, cost_exponent={self.cost_exponent:g}{scaled})"
         )

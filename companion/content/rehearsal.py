@@ -38,7 +38,7 @@ def _varied(market: Market, algorithm: Algorithm, usual: Array) -> Iterator[Arra
     yield usual
     for first, others in [(10, 0.1), (0.01, 10), (0, 1), (0, 0)]:
         yield usual * np.where(np.arange(market.producers) == 0, first, others)[:, None]
-    catalogue = Catalogue(market, algorithm, 0)
+    catalogue = Catalogue(market.as_producer(0), algorithm, 0)
     # Under bandit feedback everyone follows the plan, since luck decides who is seen.
     following = (np.arange(market.producers) == 0) | (not algorithm.sees_content)
     for plans, count in [

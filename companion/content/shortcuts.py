@@ -29,7 +29,8 @@ class Shortcuts:
         play: `play(profile, draws, player)` plays a batch of runs. This and the rest serve the built-in rules, and
             take the package's inner types.
         sampled_gradient: `sampled_gradient(profile, player, draws)` sums unbiased marginal benefits over a batch.
-        batch: The most runs that those two should be given at once.
+        expect_mixed: `expect_mixed(profile)` is `expect` for a `MixedProfile`, without listing its draws.
+        batch: The most runs that `play` and `sampled_gradient` should be given at once.
         problem: `problem(profile, player, job)` builds one producer's problem, with a search of its own.
         candidates: `candidates(search, start)` yields the profiles for `solve` to check.
         plain_below: A compiled rule runs uncompiled on batches of fewer rounds than this.
@@ -53,6 +54,7 @@ class Shortcuts:
     seconds: float | None = None
     play: Callable[[Array, Draws, int], Record] | None = None
     sampled_gradient: Callable[[Array, int, Draws], Array] | None = None
+    expect_mixed: Callable[[MixedProfile], tuple[Array, Array]] | None = None
     batch: int | None = None
     problem: Callable[[MixedProfile, int, Job], AnyProblem] | None = None
     candidates: Callable[[EquilibriumSearch, Array | None], Iterator[Profile]] | None = None

@@ -23,7 +23,7 @@ class Solver:
         self.evaluator, self.market, self.shortcuts = evaluator, evaluator.market, evaluator.shortcuts
         self.exact = evaluator.exact
         self.kinds: Sequence[Hashable] = (
-            [0] * self.market.producers if self.shortcuts.symmetric else range(self.market.producers)
+            self.market.cost_scales.tolist() if self.shortcuts.symmetric else range(self.market.producers)
         )
         run_seconds = 0.0 if self.exact else evaluator.seconds
         self.estimate_runs = budgets.ESTIMATE_RUNS.allows(run_seconds)

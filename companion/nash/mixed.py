@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from companion import require
 from companion.estimate import Array
@@ -92,6 +92,11 @@ class MixedProfile:
         """Each player's expected strategy, shaped like a pure profile."""
         return np.array([np.tensordot(p, s, axes=1) for p, s in zip(self.probabilities, self.strategies, strict=True)])
 
+    @property
+    def pure(self) -> bool:
+        """Whether every player has only one strategy."""
+        return all(len(chances) == 1 for chances in self.probabilities)
+
     def merged(self) -> MixedProfile:
         """The same profile with each strategy listed once, so that a mixture of copies is seen to be pure.
 
@@ -103,7 +108,7 @@ class MixedProfile:
             >>> nash.MixedProfile([[0.5, 0.5], [0.0, 1.0]], [[0.5, 0.5], [0.5, 0.5]]).merged()
             MixedProfile(over 1 × 2 strategies)
         """
-        if all(len(chances) == 1 for chances in self.probabilities):
+        if self.pure:
             return self
         strategies, probabilities = [], []
         for options, chances in zip(self.strategies, self.probabilities, strict=True):
@@ -138,6 +143,32 @@ class MixedProfile:
         for draw in product(*map(zip, self.probabilities, self.strategies)):
             chances, strategies = zip(*draw, strict=True)
             yield prod(chances), np.array(strategies)
+
+    def drawn(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[NDArray[np.intp], Array]]:
+        """Let every player draw a strategy for each run, however many pure profiles there could be.
+
+        Args:
+            runs: How many times to draw.
+            rng: A Generator. A pure profile takes nothing from it.
+
+        Yields:
+            For each pure profile that came up, the runs in which it did, and the profile.
+
+        Example:
+            >>> import numpy as np
+            >>> from companion import nash
+            >>> mixed = nash.MixedProfile([[0.0, 1.0], [0.5]], [[0.5, 0.5], [1]])
+            >>> [profile.tolist() for runs, profile in mixed.drawn(100, np.random.default_rng(0))]
+            [[0.0, 0.5], [1.0, 0.5]]
+        """
+        if self.pure:
+            yield np.arange(runs), self.mean
+            return
+        picks = np.column_stack([rng.choice(len(chances), runs, p=chances) for chances in self.probabilities])
+        draws, places, counts = np.unique(picks, axis=0, return_inverse=True, return_counts=True)
+        in_order = np.argsort(places.ravel(), kind="stable")
+        for draw, rows in zip(draws, np.split(in_order, counts.cumsum()[:-1]), strict=True):
+            yield rows, np.array([options[pick] for options, pick in zip(self.strategies, draw, strict=True)])
 
     def __len__(self) -> int:
         return len(self.strategies)

@@ -49,11 +49,16 @@ class Evaluator:
 
     def outcome(self, profile: MixedProfile, job: Job) -> Outcome:
         """Exact where possible, and otherwise from about `job.runs` runs."""
+        market = self.market
+        if self.shortcuts.expect_mixed and not profile.pure:
+            mixtures = enumerate(zip(profile.strategies, profile.probabilities, strict=True))
+            costs = [chances @ market.as_producer(producer).cost(plans) for producer, (plans, chances) in mixtures]
+            return Outcome.exactly(market, np.array(costs), *self.shortcuts.expect_mixed(profile))
 
         def of_pure(pure: Array, runs: int) -> Outcome:
             if self.exact:
-                return Outcome.exactly(self.market, pure, *self.expect(pure))
-            return Outcome.of(self.market, pure, (self.play(pure, draws) for draws in self.draws(runs, job.rng)))
+                return Outcome.exactly(market, market.cost(pure), *self.expect(pure))
+            return Outcome.of(market, pure, (self.play(pure, draws) for draws in self.draws(runs, job.rng)))
 
         parts = ((chance, of_pure(pure, max(round(chance * job.runs), 2))) for chance, pure in profile.outcomes())
         return Outcome.mixing(parts)
@@ -129,14 +134,11 @@ class Evaluator:
 
     def history(self, profile: MixedProfile, runs: int, rng: np.random.Generator) -> History:
         """Draw a pure profile for each run, play it, and keep everything."""
-        shape, outcomes = (runs, self.market.horizon), list(profile.outcomes())
+        shape = runs, self.market.horizon
         history = History(np.empty(shape, np.int32), np.empty(shape, np.int32), np.empty(shape))
-        chances = [chance for chance, _ in outcomes]
-        drawn = rng.choice(len(outcomes), runs, p=chances) if len(outcomes) > 1 else np.zeros(runs, int)
-        for index in np.unique(drawn):
-            rows = np.flatnonzero(drawn == index)
+        for rows, pure in profile.drawn(runs, rng):
             for draws in self.draws(len(rows), rng):
                 batch, rows = np.split(rows, [len(draws.uniform)])
-                record = self.play(outcomes[index][1], draws)
+                record = self.play(pure, draws)
                 history.users[batch], history.recommended[batch], history.rewards[batch] = record[:3]
         return history

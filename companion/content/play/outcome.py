@@ -72,8 +72,8 @@ class Outcome(NamedTuple):
     average_welfare: Estimate
 
     @classmethod
-    def exactly(cls, market: Market, profile: Array, shares: Array, welfare: Array) -> Outcome:
-        payoffs = _payoffs(market, profile, market.discounts @ shares)
+    def exactly(cls, market: Market, costs: Array, shares: Array, welfare: Array) -> Outcome:
+        payoffs = _payoffs(market, costs, market.discounts @ shares)
         return cls(*map(Estimate.exactly, (shares, payoffs, welfare, _average(welfare))))
 
     @classmethod
@@ -92,7 +92,7 @@ class Outcome(NamedTuple):
         def from_sums(sums: Array) -> Estimate:
             return Estimate.of_moments(sums[0] / runs, sums[1] / runs - (sums[0] / runs) ** 2, runs)
 
-        payoffs = Estimate.of(_payoffs(market, profile, np.concatenate(earnings)))
+        payoffs = Estimate.of(_payoffs(market, market.cost(profile), np.concatenate(earnings)))
         return cls(from_sums(shares), payoffs, from_sums(rewards), Estimate.of(np.concatenate(averages)))
 
     @classmethod
@@ -108,9 +108,9 @@ class Outcome(NamedTuple):
         return cls(*(Estimate(mean, np.sqrt(variance), simulated) for mean, variance in pairs))
 
 
-def _payoffs(market: Market, profile: Array, earnings: Array) -> Array:
+def _payoffs(market: Market, costs: Array, earnings: Array) -> Array:
     with np.errstate(under="ignore"):
-        return market.discount * (earnings - market.cost(profile) @ market.discounts)
+        return market.discount * (earnings - costs @ market.discounts)
 
 
 def _average(welfare: Array) -> Array:

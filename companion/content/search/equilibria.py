@@ -51,14 +51,19 @@ class EquilibriumSearch:
         """The profile in which all play `strategy`."""
         return np.tile(strategy, (self.market.producers, 1, 1))
 
+    def working(self, share: float) -> Array:
+        """The profile in which each courts the mean user, with this share of the most effort that could pay them."""
+        return np.array([working(self.market.as_producer(each), share) for each in range(self.market.producers)])
+
     def stationary(self, start: Array, *, alike: bool = False, steps: Sequence[float] = budgets.NOISY_STEPS) -> Array:
-        """Iterate the first-order conditions from `start`; if `alike`, everyone copies producer 0."""
+        """Iterate the first-order conditions from `start`; if `alike`, producers of equal cost copy each other."""
+        kinds = self.market.cost_scales.tolist() if alike else self.kinds
 
         def respond(profile: Array, season: int) -> Array:
             mixed = MixedProfile.certain(profile)
-            players, places = distinct_players(mixed, [0] * len(profile) if alike else self.kinds)
-            benefits = [self.problem(mixed, player).benefits(profile[player]) for player in players]
-            return best_content(self.market, np.array(benefits)[places])
+            players, places = distinct_players(mixed, kinds)
+            problems = (self.problem(mixed, player) for player in players)
+            return np.array([best_content(each.market, each.benefits(each.own)) for each in problems])[places]
 
         first = self.problem(MixedProfile.certain(start), 0)
         if isinstance(first, SampledProblem):
@@ -109,9 +114,9 @@ def general_candidates(search: EquilibriumSearch, start: Array | None) -> Iterat
 def _first_attempts(search: EquilibriumSearch, start: Array | None) -> Iterator[Array]:
     if start is not None:
         yield search.stationary(start)
-    symmetric = search.stationary(search.everyone(working(search.market, OPENING)), alike=True)
+    symmetric = search.stationary(search.working(OPENING), alike=True)
     yield symmetric
-    if len(set(search.kinds)) == 1:
+    if list(search.kinds) == search.market.cost_scales.tolist():  # only their costs tell the producers apart
         yield from map(search.stationary, search.uneven_starts(symmetric))
     else:
         yield search.everyone(search.last_check.deviation)  # as when all meet one bar

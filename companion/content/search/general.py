@@ -23,7 +23,7 @@ LEAST_WIDTH = 0.02  # of a difference of simulated ones
 
 def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> Problem:
     """Climb from many starts and, unless the rule is smooth, search for jumps."""
-    market, gradient = evaluator.market, evaluator.shortcuts.gradient
+    market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.gradient
     against = _against_rivals(profile, player)
     seconds = evaluator.seconds * len(against(profile.mean[player]))
 
@@ -69,7 +69,8 @@ def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job:
 
 def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> SampledProblem:
     """The same by simulation."""
-    market, against, gradient = evaluator.market, _against_rivals(profile, player), evaluator.shortcuts.sampled_gradient
+    market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.sampled_gradient
+    against = _against_rivals(profile, player)
     runs, entries = pilot_runs(job), market.horizon * market.dimensions
     if not gradient:
         # Differences replay each run twice for each number in the strategy, so they get fewer runs.
@@ -138,11 +139,12 @@ def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws
 
 
 def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
-    problems = 1 if evaluator.shortcuts.symmetric else evaluator.market.producers
+    market = evaluator.market
+    problems = len(np.unique(market.cost_scales)) if evaluator.shortcuts.symmetric else market.producers
     if problems * slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
         compiling = "" if evaluator.algorithm.compiled else ", set `compiled = True` on the algorithm"
         raise ValueError(
-            f"horizon {evaluator.market.horizon:,} is too long to search for deviations under "
+            f"horizon {market.horizon:,} is too long to search for deviations under "
             f"{type(evaluator.algorithm).__name__} in this market; shorten it{compiling}, or declare a gradient in "
             "its `shortcuts`"
         )

@@ -57,6 +57,7 @@ class Problem:
     improve: Callable[[Problem, Deviation], Deviation] | None = None  # makes a strategy no worse from a round on
 
     def __post_init__(self) -> None:
+        self.market = self.market.as_producer(self.player)
         self.support, self.chances = self.profile.strategies[self.player], self.profile.probabilities[self.player]
         self.own = np.tensordot(self.chances, self.support, axes=1)
         self.tried = 0  # strategies evaluated

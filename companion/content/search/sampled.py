@@ -49,6 +49,7 @@ class SampledProblem:
     ascend: Callable[[SampledProblem, Array], Array] = ascend
 
     def __post_init__(self) -> None:
+        self.market = self.market.as_producer(self.player)
         self.own = self.profile.mean[self.player]
         self.tried = 0  # strategies evaluated
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from companion.content.cost import Cost
 from companion.content.market import Market
 from companion.estimate import Array
 from companion.nash import MixedProfile
@@ -18,7 +19,8 @@ AMPLE_RUNS = 20_000  # with fewer, a simulated check's tolerance widens, at most
 
 def spending(market: Market, profile: MixedProfile, player: int) -> Array:
     """For each round, what a producer expects to spend from then on, in that round's money."""
-    return market.present_values(profile.probabilities[player] @ market.cost(profile.strategies[player]))
+    cost = market.as_producer(player).cost
+    return market.present_values(profile.probabilities[player] @ cost(profile.strategies[player]))
 
 
 def share_of_spending(market: Market) -> float:
@@ -27,7 +29,7 @@ def share_of_spending(market: Market) -> float:
     With marginal benefits fixed, the loss is the gap between the cost and its tangent. That vanishes
     with linear cost, where the curvature comes from the rule, so there is a floor.
     """
-    cost = market.cost
+    cost = Cost(market.cost_exponent)  # a share does not depend on the scale
     return float(np.clip(cost.of_effort(1.1) - 1 - 0.1 * cost.slope(1.0), LEAST_SHARE, 0.01))
 
 

@@ -1,0 +1,93 @@
+"""Mixed equilibria of infinite games: solve a restricted game, add the strategies that beat it, and repeat."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.estimate import Array
+from companion.nash.mixed import MixedProfile
+from companion.nash.restricted import Restricted, restricted_equilibrium
+from companion.progress import progress
+
+AIM = 0.6  # of the tolerance, which leaves room for a check that searches harder
+RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
+NEWCOMERS = 0.2  # the chance that new strategies start with, together
+STALE = 2  # a strategy that falls short by this many times the present gain is dropped
+
+
+class Mixture(NamedTuple):
+    """What each player of one class draws from."""
+
+    strategies: Array
+    chances: Array
+
+
+class Replies(NamedTuple):
+    """What a search found for one class, against everyone's present mixtures."""
+
+    strategies: Array  # those worth adding to its list, stacked; there may be none
+    gain: float  # the most that a player can gain
+    tolerance: float
+
+
+class Classes:
+    """The players, grouped by kind. The players of a class face the same problem, and so can play one mixture."""
+
+    def __init__(self, kinds: Sequence[Hashable]) -> None:
+        distinct = list(dict.fromkeys(kinds))
+        self.places = [distinct.index(kind) for kind in kinds]  # each player's class
+        self.firsts = [self.places.index(place) for place in range(len(distinct))]  # each class's first player
+        self.sizes = np.bincount(self.places).tolist()
+
+    def profile(self, mixtures: Sequence[Mixture]) -> MixedProfile:
+        """The profile in which every player draws from the mixture of their class."""
+        strategies, chances = zip(*(mixtures[place] for place in self.places), strict=True)
+        return MixedProfile(strategies, chances)
+
+
+def grow_mixtures(
+    lists: Sequence[Array],
+    restrict: Callable[[list[Array]], Restricted],
+    respond: Callable[[list[Mixture], bool], list[Replies]],
+    steps: int,
+) -> Iterator[list[Mixture]]:
+    """Yield one mixture a class whenever no reply gains enough, and at the end the closest, whatever it concedes.
+
+    `lists` holds each class's first strategies, stacked. `restrict(lists)` is the game on such lists.
+    `respond(mixtures, thorough)` searches for better strategies, and is asked to be thorough before a yield. If the
+    caller asks for more, its check has failed, so the search goes on to a finer aim.
+    """
+    lists, aim = list(lists), AIM
+    chances = [np.full(len(strategies), 1 / len(strategies)) for strategies in lists]
+    gains = np.ones(len(lists))
+    closest, least = [], np.inf
+    for _ in progress(range(steps), "mixing", steps):
+        game = restrict(lists)
+        chances = restricted_equilibrium(game, chances, RESTRICTED_PRECISION * gains)
+        mixtures = list(map(Mixture, lists, chances))
+        replies = respond(mixtures, False)
+        if _excess(replies) <= aim:
+            replies = respond(mixtures, True)
+        if _excess(replies) < least:
+            closest, least = mixtures, _excess(replies)
+        if _excess(replies) <= aim:
+            yield mixtures
+            aim /= 2
+        gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
+        payoffs = np.split(game.payoffs(np.concatenate(chances)), np.cumsum([len(each) for each in lists])[:-1])
+        for place, found in enumerate(replies):
+            kept = payoffs[place] >= payoffs[place].max() - STALE * gains[place]
+            lists[place], chances[place] = _joined(Mixture(lists[place][kept], chances[place][kept]), found.strategies)
+    yield closest
+
+
+def _excess(replies: list[Replies]) -> float:
+    return max(each.gain / each.tolerance for each in replies)
+
+
+def _joined(old: Mixture, newcomers: Array) -> Mixture:
+    """The longer list, with chances that are all well above zero, where Newton's method must start."""
+    strategies = np.concatenate([old.strategies, newcomers])
+    chances = np.append(old.chances / old.chances.sum(), np.zeros(len(newcomers)))
+    return Mixture(strategies, (1 - NEWCOMERS) * chances + NEWCOMERS / len(strategies))
