@@ -68,11 +68,22 @@ BURST_ROUNDS = 24  # in longer games, bursts and stops are tried in a selection 
 # Equilibria.
 SEASONS = Budget(1.5, least=20, most=600)  # half steps converge in about 30, or slowly near the edge of stability
 SWEEPS = 4  # of best responses in turn, which past this mostly cycle
-HEDGE_SWEEPS = 2  # each is followed by the seasons
 PUNISHMENT_SWEEPS = 8  # these are quick, and one producer's leaving can set off another's
 FEWER_STAYERS = 4  # counts of staying producers to try, down from the most that break even
-MIXING_STEPS = Budget(20_000, least=20, most=1500)  # in rounds and not seconds: a step works through each once
-MIXING_TARGETS = 10  # halvings of the tolerance: a mixture that is nearly pure, or spends little, is held to less
+
+# Contests. A plan's price is that of looking up its score for each round and user.
+LOOKUP = 1e-7
+QUICK_STARTS = Budget(0.002, least=6, most=45)  # new starts in a step of the mixed solver; the next step has others
+THOROUGH_STARTS = Budget(0.005, least=6, most=450)  # before it stops, and in a check
+LATE_CHANGES = Budget(0.01, least=2, most=2000)  # pairs of an own plan and a later round from which to change it
+ALL_LATE_ROUNDS = 64  # in a longer game, only some rounds are tried
+LATE_TAILS = 3  # other ways to go on from each, besides carrying on and giving up
+GRID_CHANGES = 30  # the grid's best changes of plan, which are then climbed
+SCOUTING_STEPS, QUICK_STEPS, THOROUGH_STEPS, POLISHING_STEPS = 3, 10, 30, 500  # of a climb
+NEWCOMERS = 30  # plans added to a list in one step; more only slow Newton's method
+MIXING_STEPS = 120  # ten to thirty are usual
+FULL_SEASONS, HALF_SEASONS = 10, 60  # at a low rate, each full step to the first-order conditions gains a digit
+QUADRATURE_ENTRIES = 50_000_000  # 400 MB
 
 # Grids, whose size is limited by memory: about 100 MB.
 GRID_STATES = 12_000_000

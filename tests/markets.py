@@ -1,5 +1,7 @@
 """Markets, Hypothesis strategies and hand-written algorithms that several test files share."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -33,6 +35,36 @@ def markets(draw, dimensions=(1, 3), producers=(1, 4), horizon=(1, 8), exponents
 
 def random_profile(market, seed):
     return np.random.default_rng(seed).random(market.shape) * 0.8
+
+
+@st.composite
+def contests(draw, rates=(0, 0.5, 3, 12, 500), **sizes):
+    """Ranking with any memory and slate, or a punishing Hedge. The costs may differ."""
+    setting, rng = draw(markets(**{"horizon": (1, 5)} | sizes)), np.random.default_rng(draw(seeds))
+    setting = replace(setting, cost_scale=rng.choice(draw(st.sampled_from([[1], [0.5], [0.7, 2]])), setting.producers))
+    rate, exploration = draw(st.sampled_from(rates)), draw(st.sampled_from([0, 0.1]))
+    if draw(st.integers(0, 3)) == 0:
+        direction = rng.random(setting.dimensions) + 0.1
+        return content.Game(
+            setting, content.PunishLinDirectionHedge(rng.uniform(0.1, 0.5), direction, rate, exploration)
+        )
+    memory = draw(st.sampled_from([1, 0.6, 0, [1, 1], [0, 1, 0.5]]))
+    slots = draw(st.sampled_from([[1], [0.8], [0.6, 0.4], [0.3, 0.3, 0.3]]))
+    return content.Game(setting, content.Ranking(rate, exploration, memory, slots))
+
+
+def random_mixture(game, seed, most=3):
+    """The first and last producers may play alike. Under a standard, most posts meet it."""
+    rng, (producers, horizon, dimensions) = np.random.default_rng(seed), game.market.shape
+    line = getattr(game.algorithm, "direction", None)
+    counts = rng.integers(1, most + 1, producers)
+    plans = [
+        rng.random((n, horizon, dimensions)) if line is None else rng.random((n, horizon, 1)) * line for n in counts
+    ]
+    chances = [rng.dirichlet(np.ones(count)) for count in counts]
+    if rng.random() < 0.5:
+        plans[0], chances[0] = plans[-1], chances[-1]
+    return nash.MixedProfile(plans, chances)
 
 
 def gain_of(game, profile, player, deviation, **sampling):

@@ -11,6 +11,7 @@ from companion.content.play.outcome import History
 from companion.content.rules.exp3 import LinEXP3
 from companion.content.rules.hedge import LinHedge
 from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge, PunishUserUtility
+from companion.content.rules.ranking import Ranking
 from companion.content.rules.screens import EvidenceScreen, Screen, SpotCheck
 from companion.content.shortcuts import Shortcuts
 
@@ -28,6 +29,7 @@ __all__ = [
     "PunishHedge",
     "PunishLinDirectionHedge",
     "PunishUserUtility",
+    "Ranking",
     "Screen",
     "Shortcuts",
     "SpotCheck",

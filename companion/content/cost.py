@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from companion.estimate import Array
 
 DEAREST = 1e100  # no effort is worth so much, and sums of such costs stay finite
+TINY = 1e-100  # keeps a quotient of zeros at zero
+NEWTON_STEPS = 20  # three or four are usual
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,33 @@ class Cost:
             return np.where(ratio < 1, 0.0, np.inf)
         with np.errstate(over="ignore", under="ignore"):
             return ratio ** (1 / (self.exponent - 1))
+
+    def effort_near(self, wanted: Array, reach: Array) -> Array:
+        """The effort e that minimises its cost plus (e - wanted)² / (2 × reach): a step of a climb that heeds the cost.
+
+        Args:
+            wanted: Efforts of at least 0, in an array.
+            reach: Numbers above 0, in an array that broadcasts with `wanted`.
+
+        Returns:
+            The efforts at which e + reach × slope(e) = wanted, or 0 where there is none.
+
+        Example:
+            >>> import numpy as np
+            >>> from companion import content
+            >>> content.Cost(exponent=3).effort_near(np.array([4.0]), reach=np.array([1.0]))
+            array([1.])
+        """
+        if self.linear:
+            return np.maximum(wanted - reach * self.common_scale, 0)
+        effort = np.minimum(wanted, self.effort_at_slope(wanted / reach))
+        for _ in range(NEWTON_STEPS):  # in the logarithm of effort, where they close in from above
+            braking = reach * self.slope(effort) + TINY
+            ratio = wanted / (effort + braking)
+            effort = effort * ratio ** ((effort + braking) / (effort + (self.exponent - 1) * braking))
+            if self.exponent == 2 or (np.abs(ratio - 1) * effort < 1e-5 * effort + TINY).all():
+                break
+        return effort
 
     @property
     def linear(self) -> bool:

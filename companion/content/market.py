@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from companion import require
 from companion.content.cost import Cost
+from companion.content.play.rounds import fading_sums
 from companion.estimate import Array
 
 MOST_PROFILE_ENTRIES = 50_000_000
@@ -186,14 +187,7 @@ class Market:
         Returns:
             For each round, the discounted sum from then on, in that round's own money. The shape is that of `flows`.
         """
-        values = np.array(flows, dtype=float)
-        # Doubling the span takes a few whole-array steps, where a loop over the rounds would take one each.
-        span = 1
-        with np.errstate(under="ignore"):
-            while span < len(values) and self.discount**span > 1e-100:
-                values[:-span] += self.discount**span * values[span:]
-                span *= 2
-        return values
+        return fading_sums(flows, self.discount)
 
     def later_values(self, flows: ArrayLike) -> Array:
         """The same for the flows after each round.

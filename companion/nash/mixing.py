@@ -1,6 +1,7 @@
 """Mixed equilibria of infinite games: solve a restricted game, add the strategies that beat it, and repeat."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ AIM = 0.6  # of the tolerance, which leaves room for a check that searches harde
 RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
 NEWCOMERS = 0.2  # the chance that new strategies start with, together
 STALE = 2  # a strategy that falls short by this many times the present gain is dropped
+SPARED = 20  # stale strategies that stay on the list. Without them the mixture can fall back into old mistakes
 
 
 class Mixture(NamedTuple):
@@ -29,6 +31,7 @@ class Replies(NamedTuple):
     strategies: Array  # those worth adding to its list, stacked; there may be none
     gain: float  # the most that a player can gain
     tolerance: float
+    worth: float = 1.0  # what a unit of that gain is in the money of the restricted game
 
 
 class Classes:
@@ -58,28 +61,38 @@ def grow_mixtures(
     `respond(mixtures, thorough)` searches for better strategies, and is asked to be thorough before a yield. If the
     caller asks for more, its check has failed, so the search goes on to a finer aim.
     """
-    lists, aim = list(lists), AIM
-    chances = [np.full(len(strategies), 1 / len(strategies)) for strategies in lists]
-    gains = np.ones(len(lists))
-    closest, least = [], np.inf
+    aim, closest, least = AIM, [], np.inf
+    mixtures = [Mixture(strategies, np.full(len(strategies), 1 / len(strategies))) for strategies in lists]
+    gains, precisions = np.ones((2, len(lists)))
+
+    def solved(start: list[Mixture]) -> tuple[list[Mixture], list[Array]]:
+        """The restricted game's equilibrium, and how far each strategy falls short of the best in its class."""
+        game = restrict([strategies for strategies, _ in start])
+        chances, slacks = restricted_equilibrium(game, [chances for _, chances in start], precisions)
+        return [Mixture(each.strategies, own) for each, own in zip(start, chances, strict=True)], slacks
+
     for _ in progress(range(steps), "mixing", steps):
-        game = restrict(lists)
-        chances = restricted_equilibrium(game, chances, RESTRICTED_PRECISION * gains)
-        mixtures = list(map(Mixture, lists, chances))
-        replies = respond(mixtures, False)
+        mixtures, slacks = solved(mixtures)
+        replies, candidate = respond(mixtures, False), mixtures
         if _excess(replies) <= aim:
-            replies = respond(mixtures, True)
+            candidate = solved(list(map(_without_stale, mixtures, slacks, gains)))[0]
+            replies = respond(candidate, True)
         if _excess(replies) < least:
-            closest, least = mixtures, _excess(replies)
+            closest, least = candidate, _excess(replies)
         if _excess(replies) <= aim:
-            yield mixtures
+            yield candidate
             aim /= 2
         gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
-        payoffs = np.split(game.payoffs(np.concatenate(chances)), np.cumsum([len(each) for each in lists])[:-1])
-        for place, found in enumerate(replies):
-            kept = payoffs[place] >= payoffs[place].max() - STALE * gains[place]
-            lists[place], chances[place] = _joined(Mixture(lists[place][kept], chances[place][kept]), found.strategies)
+        precisions = RESTRICTED_PRECISION * gains * [each.worth for each in replies]
+        kept = map(partial(_without_stale, spared=SPARED), mixtures, slacks, gains)
+        mixtures = [_joined(old, found.strategies) for old, found in zip(kept, replies, strict=True)]
     yield closest
+
+
+def _without_stale(mixture: Mixture, slacks: Array, gain: float, spared: int = 0) -> Mixture:
+    """Drop the strategies that fall well short, but for the best `spared` of them."""
+    kept = np.sort(np.argsort(slacks)[: (slacks <= STALE * gain).sum() + spared])
+    return Mixture(mixture.strategies[kept], mixture.chances[kept] / mixture.chances[kept].sum())
 
 
 def _excess(replies: list[Replies]) -> float:
@@ -89,5 +102,5 @@ def _excess(replies: list[Replies]) -> float:
 def _joined(old: Mixture, newcomers: Array) -> Mixture:
     """The longer list, with chances that are all well above zero, where Newton's method must start."""
     strategies = np.concatenate([old.strategies, newcomers])
-    chances = np.append(old.chances / old.chances.sum(), np.zeros(len(newcomers)))
+    chances = np.append(old.chances, np.zeros(len(newcomers)))
     return Mixture(strategies, (1 - NEWCOMERS) * chances + NEWCOMERS / len(strategies))

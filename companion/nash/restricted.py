@@ -22,8 +22,10 @@ class Restricted(NamedTuple):
     slopes: Callable[[Array], Array]  # their derivatives: one row a payoff, one column a chance
 
 
-def restricted_equilibrium(game: Restricted, start: Sequence[Array], precisions: Array) -> list[Array]:
-    """Chances at which no class gains more than its precision by any listed strategy, or the closest found.
+def restricted_equilibrium(
+    game: Restricted, start: Sequence[Array], precisions: Array
+) -> tuple[list[Array], list[Array]]:
+    """Chances at which no class gains more than its precision by any listed strategy, or the closest, and slacks.
 
     A strategy's slack is what it earns less than the best of its class. In equilibrium each strategy has no chance or
     no slack. Newton's method shrinks the products of the two together, and keeps both above zero on the way.
@@ -39,10 +41,10 @@ def restricted_equilibrium(game: Restricted, start: Sequence[Array], precisions:
 
     values = np.maximum.reduceat(payoffs, firsts) + gains() + precisions
     slacks = values[classes] - payoffs
-    closest, least = chances, np.inf
+    closest, least = (chances, payoffs), np.inf
     for _ in range(NEWTON_STEPS):
         if (excess := (gains() / precisions).max()) < least:
-            closest, least = chances, excess
+            closest, least = (chances, payoffs), excess
         if excess <= 1:
             break
         products = np.maximum(SHRINKING * (chances * slacks) @ members, precisions / 4) / sizes
@@ -56,4 +58,5 @@ def restricted_equilibrium(game: Restricted, start: Sequence[Array], precisions:
         length = min(1, TO_BOUNDARY / max((-moves / chances).max(), (-loosenings / slacks).max(), 1e-9))
         chances, slacks, values = chances + length * moves, slacks + length * loosenings, values + length * raises
         payoffs = game.payoffs(chances)
-    return np.split(closest, firsts[1:])
+    chances, payoffs = closest
+    return np.split(chances, firsts[1:]), [own.max() - own for own in np.split(payoffs, firsts[1:])]

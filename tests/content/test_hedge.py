@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markets import THREE_USERS, gain_of, market, markets, random_profile, seeds
+from markets import THREE_USERS, gain_of, market, markets, problem_of, random_profile, seeds
 
 from companion import content, learning, nash
 from companion.content import bounds
 from companion.content.rules import hedge_proof
-from companion.content.rules.hedge_grid import best_steps
+from companion.content.contest.grid import best_steps
 
 FAILING = [
     (market(horizon=50), 0.5),
@@ -45,7 +45,7 @@ def test_search_finds_no_gain_where_the_certificate_holds(market, rate):
     game = hedge(market, rate)
     while not bounds.certified(game):
         game = hedge(market, game.algorithm.learning_rate * 0.9)
-    check = game.check(bounds.symmetric_candidate(game) + 1e-11)  # far enough off to bypass the certificate
+    check = problem_of(game, bounds.symmetric_candidate(game), 0, runs=2).check()  # bypasses the certificates
     assert check.evidence != "proof"
     assert check.holds
 

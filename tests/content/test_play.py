@@ -35,7 +35,7 @@ def test_hedge(market, seed, scale):
 
 
 def test_hedge_with_more_users_than_one_chunk_holds(monkeypatch):
-    monkeypatch.setattr("companion.content.rules.hedge_exact.CHUNK_ENTRIES", 5)
+    monkeypatch.setattr("companion.content.contest.expect.CHUNK_ENTRIES", 5)
     game = content.Game(market(**THREE_USERS), content.LinHedge(1, 0.1))
     assert_same_expectations(game, random_profile(game.market, 0))
 

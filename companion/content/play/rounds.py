@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from companion.estimate import Array
 
@@ -32,6 +32,18 @@ def earlier_totals(content: Array) -> Array:
     totals = np.zeros(content.shape)
     np.cumsum(content[:-1], axis=0, out=totals[1:])
     return totals
+
+
+def fading_sums(flows: ArrayLike, ratio: float) -> Array:
+    """For each round along the first axis, the sum of the flows from then on, each later round `ratio` times less."""
+    sums = np.array(flows, dtype=float)
+    # Doubling the span takes a few whole-array steps, where a loop over the rounds would take one each.
+    span = 1
+    with np.errstate(under="ignore"):
+        while span < len(sums) and ratio**span > 1e-100:
+            sums[:-span] += ratio**span * sums[span:]
+            span *= 2
+    return sums
 
 
 def stretches(active: Mask) -> Iterator[tuple[slice, Mask]]:

@@ -1,7 +1,7 @@
 """LinHedge: exponential weights when the platform sees everything that was made."""
 
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 
 from companion import require
 from companion.content.algorithm import Algorithm
+from companion.content.contest.settings import Contest
+from companion.content.contest.shortcuts import contest_shortcuts
 from companion.content.market import Market
-from companion.content.rules import hedge_exact, hedge_proof, hedge_solve
+from companion.content.rules import hedge_proof
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 from companion.learning import exponential_weights
-from companion.nash import MixedProfile
 
-ROUNDING = 1e-12  # as a share of each entry
 WORTH_COMPILING = 10_000  # rounds in a batch, which plain Python plays in a fifth of a second
 
 
@@ -85,20 +85,7 @@ class LinHedge(ExponentialWeights):
         state.totals[:] += content
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        race = hedge_exact.Race(market, self.rates(market.horizon), self.exploration)
-        symmetric = cache(partial(hedge_proof.candidate, market, race.rates, self.exploration))
-
-        def proves(profile: MixedProfile) -> bool:
-            strategy = symmetric()[0]
-            plays_it = all((np.abs(own - strategy) <= ROUNDING * strategy).all() for own in profile.strategies)
-            return plays_it and hedge_proof.certifies(market, race.rates, self.exploration)
-
-        return Shortcuts(
-            symmetric=True,
-            expect=partial(hedge_exact.expect, race),
-            proves=proves,
-            problem=partial(hedge_solve.problem, race),
-            candidates=lambda search, start: hedge_solve.candidates(race, symmetric(), search, start),
-            plain_below=WORTH_COMPILING,
-            tested=True,
-        )
+        rates = self.rates(market.horizon)
+        certified = partial(hedge_proof.certified_candidate, market, rates, self.exploration)
+        shortcuts = contest_shortcuts(Contest(market, rates, self.exploration), certified)
+        return replace(shortcuts, plain_below=WORTH_COMPILING)

@@ -25,13 +25,19 @@ def candidate(market: Market, rates: Array, exploration: float) -> Array:
         return np.tile(effort[:, None] * market.mean_direction, (market.producers, 1, 1))
 
 
+def certified_candidate(market: Market, rates: Array, exploration: float) -> Array | None:
+    """The candidate, if it is proved to be an equilibrium."""
+    proved = market.equal_costs and certifies(market, rates, exploration)
+    return candidate(market, rates, exploration) if proved else None
+
+
 def certifies(market: Market, rates: Array, exploration: float) -> bool:
     """Whether the cost provably curves up faster than the share can. False proves nothing."""
     if market.producers == 1 or exploration == 1 or not rates[1:].any():
         return True
     if market.cost.linear:
         most_benefit = (1 - exploration) * steepest_chord(market.producers) * market.later_values(rates).max()
-        return bool(most_benefit * market.agreement <= 1)
+        return bool(most_benefit * market.agreement <= market.cost.common_scale)
     spread = np.linalg.eigvalsh(market.second_moment)[-1]
     with np.errstate(over="ignore", under="ignore"):
         temptations = ((1 - exploration) * sharpest_bend(market.producers) * spread * rates**2 / 2).tolist()
@@ -60,7 +66,7 @@ def _stiffness(market: Market, rates: Array, exploration: float) -> Array:
         modulus = (1 - ratio * slopes - exponent * slopes * (1 - ratio)) / (1 - ratio) ** 2
         effort = symmetric_effort(market, rates, exploration, 2, market.agreement)
     with np.errstate(divide="ignore", over="ignore", under="ignore"):
-        return np.where(effort > 0, modulus * effort ** (exponent - 2), np.inf)
+        return np.where(effort > 0, market.cost.common_scale * modulus * effort ** (exponent - 2), np.inf)
 
 
 @cache

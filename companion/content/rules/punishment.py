@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 
 from companion import require
 from companion.content.algorithm import Algorithm
+from companion.content.contest.settings import Contest, Standard
+from companion.content.contest.shortcuts import contest_shortcuts
 from companion.content.criteria.shares import SLACK, favourites
 from companion.content.market import Market
 from companion.content.play.rounds import Mask
-from companion.content.rules import hedge_exact, punishment_solve
+from companion.content.rules import punishment_solve
 from companion.content.rules.hedge import ExponentialWeights
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
@@ -136,15 +138,8 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         return exponential_weights(scores, rates[round] if rates.ndim else rates, self.exploration)
 
     def shortcuts(self, market: Market) -> Shortcuts:
-        race = hedge_exact.Race(market, self.rates(market.horizon), self.exploration, partial(self.active, market))
-        line = np.asarray(self.direction)
-        return Shortcuts(
-            symmetric=True,
-            expect=partial(hedge_exact.expect, race),
-            problem=partial(punishment_solve.hedge_problem, race, line, self.threshold),
-            candidates=partial(punishment_solve.hedge_candidates, race, line, self.threshold),
-            tested=True,
-        )
+        standard = Standard(np.asarray(self.direction), self.threshold, partial(self.active, market))
+        return contest_shortcuts(Contest(market, self.rates(market.horizon), self.exploration, standard=standard))
 
 
 @dataclass(frozen=True, eq=False)

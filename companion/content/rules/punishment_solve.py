@@ -1,7 +1,7 @@
-"""Best responses and candidates under punishment: comply for some rounds, then give up."""
+"""Who stays under a threshold, and the shortcuts of PunishUserUtility."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,9 @@ from companion import budgets, require
 from companion.content.criteria.shares import favourites
 from companion.content.market import Market
 from companion.content.play.rounds import Mask, by_round, stretches
-from companion.content.rules.hedge_exact import Race, Rivals
-from companion.content.rules.hedge_grid import Grid
-from companion.content.rules.hedge_proof import symmetric_effort
-from companion.content.search.climb import climb
 from companion.content.search.equilibria import EquilibriumSearch
-from companion.content.search.openings import suspect_rounds
-from companion.content.search.problem import Deviation, Findings, Problem
+from companion.content.search.problem import Problem
+from companion.content.search.stops import best_stops, staying
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile, Profile
 
@@ -40,90 +36,6 @@ def survivors(market: Market, threshold: float) -> int:
     """
     cost = float(market.cost.of_effort(require.number("threshold", threshold, 0, ends="()")))
     return int(min(market.discount / max(cost, 1e-100) + 1e-9, market.producers))
-
-
-def best_stops(problem: Problem, cheapest: Array) -> Findings:
-    """The exact best response when doing more than the least that complies never pays."""
-    market = problem.market
-    compliant = np.tile(cheapest, (market.horizon, 1))
-    cost, shares = float(market.cost(cheapest)), problem.shares(compliant).tolist()
-    values, worth_staying = [0.0] * (market.horizon + 1), np.zeros(market.horizon, bool)
-    for round in reversed(range(market.horizon)):
-        staying = market.discount * values[round + 1] - cost
-        values[round], worth_staying[round] = shares[round] + max(staying, 0), staying > 0
-
-    def plan(first: int) -> Deviation:
-        last = first + worth_staying[first:].argmin()
-        return Deviation(first, compliant * (np.arange(market.horizon) < last)[:, None])
-
-    # A producer who is out has no share, and can at best make nothing.
-    still_in = np.array([problem.shares(own) > 0 for own in problem.support])
-    shortfalls = still_in * values[:-1] - [problem.values(own) for own in problem.support]
-    worst = int(shortfalls.max(axis=0).argmax())
-    deviations = [plan(0), plan(worst), Deviation(worst, np.zeros_like(compliant))]
-    return Findings(deviations, "proof", values[0], shortfalls)
-
-
-def staying(market: Market, content: Array) -> Array:
-    """The profile that makes `content` until the last round, in which nothing is left to earn."""
-    return content * (np.arange(market.horizon) < market.horizon - 1)[:, None]
-
-
-def hedge_problem(race: Race, line: Array, threshold: float, profile: MixedProfile, player: int, job: Job) -> Problem:
-    """Under the punishing Hedges, where compliant content lies along `line`."""
-    rivals = Rivals(race, profile, player)
-
-    def shares(strategy: Array) -> Array:
-        return rivals.shares(strategy) * race.active(strategy)
-
-    @cache
-    def stops() -> Findings:
-        return best_stops(problem, threshold * line)
-
-    def polish(deviation: Deviation) -> Deviation:
-        if race.active(deviation.strategy).all():
-            return climb(problem, deviation, line, threshold, stop=race.market.horizon - 1)
-        return deviation  # the slope takes no account of a removal
-
-    def improve(problem: Problem, start: Deviation) -> Deviation:
-        least = stops().deviations[0].strategy
-        options = (
-            start._replace(strategy=plan).applied_to(start.strategy) for plan in (start.strategy, least, 0 * least)
-        )
-        polished = (polish(Deviation(start.first, option)) for option in options)
-        return max(polished, key=lambda option: problem.values(option.strategy)[start.first])
-
-    def search(problem: Problem) -> Findings:
-        if (rivals.useful_effort(line) <= threshold).all():
-            return stops()
-        # Below the threshold's marginal cost, a benefit leaves effort at the threshold.
-        binding = np.maximum(problem.benefits(problem.own) @ line, race.market.cost.slope(threshold))[:, None] * line
-        suspects = suspect_rounds(problem.market, problem.own, binding, budgets.REPAIRS)
-        starts = [Deviation(first, problem.own) for first in suspects]
-        grid = Grid(rivals, problem.support, line, threshold, problem.tolerance() / 4)
-        if grid.fits:
-            starts += [grid.solve().best(problem.own), grid.best_late(problem.own)]
-        starts += stops().deviations[:2]
-        deviations = [*stops().deviations, *(polish(problem.switching(*start)) for start in starts)]
-        return grid.findings(deviations, problem.tolerance()) if grid.fits else Findings(deviations)
-
-    problem = Problem(rivals.market, profile, player, job, shares, search, rivals.slope, improve)
-    return problem
-
-
-def hedge_candidates(
-    race: Race, line: Array, threshold: float, search: EquilibriumSearch, start: Array | None
-) -> Iterator[Profile]:
-    """As many producers stay as can break even. Failing that they take turns, since no slope is of use."""
-    market, most = race.market, survivors(race.market, threshold)
-    if start is not None:
-        yield from search.take_turns(start, budgets.PUNISHMENT_SWEEPS)
-    for stayers in range(most, max(most - budgets.FEWER_STAYERS, 0), -1):
-        effort = symmetric_effort(market, race.rates, race.exploration, stayers, float(market.mean_user @ line))
-        effort = np.maximum(np.minimum(effort, market.affordable_effort), threshold)
-        yield staying(market, np.multiply.outer(np.outer(np.arange(market.producers) < stayers, effort), line))
-    yield np.zeros(market.shape)
-    yield from search.take_turns(np.zeros(market.shape), budgets.PUNISHMENT_SWEEPS)
 
 
 class Promises:

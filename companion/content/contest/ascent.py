@@ -1,0 +1,88 @@
+"""Climbs from many plans at once, each to the top of its own hill."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.content.contest.rivals import Rivals
+from companion.content.search.problem import lookahead
+from companion.estimate import Array
+
+NEGLIGIBLE = 1e-10  # rounds that are together worth less are left as they are
+FIRST_REACH, LONGEST_REACH = 0.2, 1e6  # effort moved for each unit of benefit, over the square of the rate
+BACKING_OFF = 0.25  # of the reach, after a step that loses
+PATIENCE = 3  # steps in a row that gain next to nothing, since the reach varies from step to step
+
+
+def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, precision: float) -> Array:
+    """Improve each plan from its own first round on, until steps gain less than `precision` in that round's money.
+
+    A step moves towards the marginal benefit and is drawn back by the cost. How far it reaches follows how fast the
+    benefit fell along the step before (Barzilai and Borwein's rule). Under a standard, a plan stays in as long as before.
+    """
+    contest, market, plans = rivals.contest, rivals.contest.market, plans.copy()
+    rounds = slice(firsts.min(), min(firsts.max() + lookahead(market, NEGLIGIBLE), market.horizon))
+    ages = np.arange(rounds.start, rounds.stop)[:, None] - firsts
+    weights = np.where(ages >= 0, market.discounts[np.maximum(ages, 0)], 0)
+    active = contest.active(plans)
+    # A post earns something only if its producer is still in for the next round.
+    useful = np.concatenate([active[1:], np.zeros_like(active[:1])])[rounds]
+    active, posts, free = active[rounds], plans[rounds], ((ages >= 0) & useful)[..., None]
+    posts[(ages >= 0) & ~useful] = 0
+    carried = contest.memory.remembered(plans[: rounds.stop])[rounds] - contest.memory.remembered(posts)
+
+    def evaluate(trial: Array, which: NDArray[np.intp]) -> tuple[Array, Array]:
+        shares, pulls = rivals.shares_at(carried[:, which] + contest.memory.remembered(trial), rounds)
+        flows = shares * active[:, which] - market.cost(trial)
+        benefits = contest.memory.credited(pulls * active[:, which, None], market.discount)
+        return (weights[:, which] * flows).sum(axis=0), benefits
+
+    climbing = np.arange(len(firsts))
+    values, benefits = evaluate(posts, climbing)
+    reaches = np.full(len(firsts), FIRST_REACH / np.clip(contest.rates.max(), 1e-3, 1e6))
+    idle = np.zeros(len(firsts))
+    for _ in range(steps):
+        now, slope, reach = posts[:, climbing], benefits[:, climbing], reaches[climbing]
+        trial = np.where(free[:, climbing], stepped(rivals, now + reach[:, None] * slope, reach, rounds), now)
+        reached, new_slope = evaluate(trial, climbing)
+        moved = trial - now
+        distance = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, moved)
+        bend = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, slope - new_slope)
+        gains = reached - values[climbing]
+        ideal = np.where(bend * LONGEST_REACH > distance, distance / np.maximum(bend, 1e-300), LONGEST_REACH)
+        reaches[climbing] = np.where(gains >= 0, np.minimum(ideal, reach * 4), np.minimum(ideal, BACKING_OFF * reach))
+        reaches = np.maximum(reaches, 1e-30)
+        better = climbing[gains >= 0]
+        posts[:, better], benefits[:, better] = trial[:, gains >= 0], new_slope[:, gains >= 0]
+        values[better] = reached[gains >= 0]
+        idle[climbing] = np.where(np.abs(gains) <= precision, idle[climbing] + 1, 0)
+        climbing = climbing[idle[climbing] < PATIENCE]
+        if not climbing.size:
+            break
+    return plans
+
+
+def stepped(rivals: Rivals, wanted: Array, reach: Array, rounds: slice) -> Array:
+    """The allowed posts that best balance their cost against their distance from `wanted`."""
+    market, standard = rivals.contest.market, rivals.contest.standard
+    if standard:
+        wanted = (wanted @ standard.line)[..., None] * standard.line
+    size = np.sqrt(np.einsum("tpd,tpd->tp", wanted, wanted))
+    effort = np.minimum(market.cost.effort_near(size, reach), market.affordable_effort[rounds, None])
+    if standard:
+        return np.maximum(effort, standard.floor)[..., None] * standard.line
+    return wanted * (effort / np.maximum(size, 1e-300))[..., None]
+
+
+def improved(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, precision: float) -> Array:
+    """Ascend. Under a standard, then leave as soon as staying does not pay, and ascend again."""
+    plans = ascend(rivals, plans, firsts, steps, precision)
+    if not rivals.contest.standard:
+        return plans
+    market, rounds = rivals.contest.market, np.arange(len(plans))[:, None]
+    shares, costs = rivals.shares(plans), market.cost(plans)
+    leaving, later = np.zeros(shares.shape, bool), np.zeros(len(firsts))
+    for round in reversed(range(firsts.min(), len(plans))):
+        staying = market.discount * later - costs[round]
+        leaving[round], later = staying <= 0, shares[round] + np.maximum(staying, 0)
+    plans[np.logical_or.accumulate(leaving & (rounds >= firsts))] = 0
+    return ascend(rivals, plans, firsts, steps, precision)

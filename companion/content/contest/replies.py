@@ -1,0 +1,132 @@
+"""One producer's search for better plans, from round 1 and from later rounds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from companion import budgets
+from companion.content.contest.ascent import LONGEST_REACH, improved, stepped
+from companion.content.contest.grid import Grid
+from companion.content.contest.rivals import EVERY_ROUND, Rivals
+from companion.content.contest.starts import Indices, spliced, varied
+from companion.content.search.climb import late_starts
+from companion.estimate import Array
+
+PRECISION = 1e-3  # of the tolerance, for a step of a climb
+
+
+class Changes(NamedTuple):
+    """Plans that follow own plan `sources[k]` until round `firsts[k]`, and what they gain in that round's money."""
+
+    plans: Array
+    sources: Indices
+    firsts: Indices
+    gains: Array
+
+
+@dataclass
+class ReplySearch:
+    """The producer draws `own` with these `chances`. `pool` holds everyone's plans, as material for new ones."""
+
+    rivals: Rivals
+    own: Array
+    chances: Array
+    pool: Array
+    tolerance: float
+    rng: np.random.Generator
+
+    def __post_init__(self) -> None:
+        self.contest, self.market = self.rivals.contest, self.rivals.contest.market
+        self.values = self.rivals.values(self.own)
+        self.shortfalls = np.zeros(self.values.shape)  # the most that each own plan is known to miss from each round on
+        self.found: list[Changes] = []
+        self.price = budgets.LOOKUP * self.market.horizon * max(len(self.market.users), self.market.dimensions)
+        self.likeliest = np.argsort(-self.chances, kind="stable")
+        self.tried = 0
+
+    @property
+    def round_gains(self) -> Array:
+        """What the producer can expect to gain from each round on, in that round's money."""
+        return self.shortfalls @ self.chances
+
+    def climb(self, plans: Array, sources: Indices, firsts: Indices, steps: int, precision: float = PRECISION) -> None:
+        """Improve the plans, and note what they gain."""
+        plans = improved(self.rivals, plans, firsts, steps, precision * self.tolerance)
+        reached = self.rivals.values(plans)[firsts, np.arange(len(firsts))]
+        gains = reached - np.where(firsts > 0, self.values[firsts, sources], self.values[0] @ self.chances)
+        np.maximum.at(self.shortfalls, (firsts, sources), gains * (firsts > 0))
+        # From the first round on, any own plan can be swapped for the best whole plan.
+        self.shortfalls[0] = np.maximum(self.shortfalls[0], reached[firsts == 0].max(initial=-np.inf) - self.values[0])
+        self.found.append(Changes(plans, sources, firsts, gains))
+        self.tried += len(firsts)
+
+    def whole_plans(self, starts: int, steps: int) -> None:
+        """Climb from the own plans, and from so many new ones."""
+        own = self.own[:, self.likeliest[: 10 * starts]]
+        plans = np.concatenate([own, varied(self.contest, self.pool, starts, self.rng)], axis=1)
+        self.climb(plans, *np.zeros((2, plans.shape[1]), int), steps)
+
+    def late_changes(self, count: int, steps: int) -> None:
+        """Discounting hides late rounds from those climbs, so try other ways to go on from there."""
+        horizon = self.market.horizon
+        if horizon <= budgets.ALL_LATE_ROUNDS:
+            batches = [np.arange(1, horizon)] if horizon > 1 else []
+        else:
+            batches = [np.array([first]) for first in sorted({*late_starts(self.market), *self._suspects()} - {0})]
+        for rounds in batches:
+            sources = np.repeat(self.likeliest[: max(count // (len(rounds) * len(batches)), 2)], len(rounds))
+            firsts, heads = np.resize(rounds, len(sources)), self.own[:, sources]
+            others = self.rng.permutation(
+                varied(self.contest, self.pool, budgets.LATE_TAILS * len(sources), self.rng), 1
+            )
+            tails = [heads, 0 * heads, *np.split(others, budgets.LATE_TAILS, axis=1)]
+            options = np.array(
+                [
+                    improved(self.rivals, spliced(heads, tail, firsts), firsts, budgets.SCOUTING_STEPS, 0)
+                    for tail in tails
+                ]
+            )
+            places = np.arange(len(firsts))
+            best = np.argmax([self.rivals.values(option)[firsts, places] for option in options], axis=0)
+            self.climb(options[best, :, places].swapaxes(0, 1), sources, firsts, steps)
+
+    def _suspects(self) -> list[int]:
+        """The rounds in which the own plans are furthest, in money, from their first-order conditions."""
+        contest, own, active = self.contest, self.own, self.contest.active(self.own)
+        pulls = self.rivals.shares_at(contest.memory.remembered(own), EVERY_ROUND)[1]
+        benefits = contest.memory.credited(pulls * active[..., None], self.market.discount)
+        reach = np.full(len(self.chances), LONGEST_REACH)
+        better = stepped(self.rivals, own + LONGEST_REACH * benefits, reach, EVERY_ROUND)
+        better[:-1] *= active[1:, :, None]
+        better[-1] = 0
+        gains = ((better - own) * benefits).sum(axis=-1) - self.market.cost(better) + self.market.cost(own)
+        return np.argsort(-gains @ self.chances, kind="stable")[: budgets.REPAIRS].tolist()
+
+    def on_grid(self) -> Grid | None:
+        """Where posts have only one useful direction and nothing is forgotten, a grid covers every plan."""
+        contest, tastes = self.contest, self.market.users
+        if not contest.memory.total or not (contest.standard or len(tastes) == 1):
+            return None
+        line, floor = contest.standard[:2] if contest.standard else (tastes[0], 0.0)
+        grid = Grid(self.rivals, self.own, line, floor, self.tolerance / 4)
+        if not grid.fits:
+            return None
+        missed = grid.solve().shortfalls
+        worst = np.argsort(-(missed * self.chances)[1:].ravel())[: min(budgets.GRID_CHANGES, 2 * len(self.chances))]
+        firsts, sources = np.unravel_index(np.append(0, worst + len(self.chances)), missed.shape)
+        plans = np.stack(list(map(grid.best_from, firsts, sources)), axis=1)
+        self.climb(plans, sources, firsts, budgets.THOROUGH_STEPS)
+        if grid.rounds == self.market.horizon:  # otherwise its last rounds take no account of those left out
+            self.shortfalls = np.maximum(self.shortfalls, missed)
+        return grid
+
+    def thoroughly(self) -> None:
+        """As much as a check does, the grid aside."""
+        self.whole_plans(budgets.THOROUGH_STARTS.allows(self.price), budgets.THOROUGH_STEPS)
+        self.late_changes(budgets.LATE_CHANGES.allows(self.price), budgets.THOROUGH_STEPS)
+
+    def changes(self) -> Changes:
+        """Everything found so far."""
+        plans, *rest = zip(*self.found, strict=True)
+        return Changes(np.concatenate(plans, axis=1), *map(np.concatenate, rest))

@@ -1,0 +1,71 @@
+"""What any plan earns one producer, while the rivals keep to theirs."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from companion import budgets, require
+from companion.content.contest.field import Field
+from companion.content.contest.settings import Contest
+from companion.content.contest.table import Table
+from companion.content.play.rounds import by_round, stretches
+from companion.estimate import Array
+from companion.learning import scaled_lead
+
+EVERY_ROUND = slice(None)
+
+
+class Rivals(NamedTuple):
+    """All that matters of a producer's rivals."""
+
+    contest: Contest  # with that producer's cost
+    won: Callable[[Array, slice], tuple[Array, Array]]  # for some rounds' scores, the attention and its slope
+    explored: Array  # for each round, the share that exploration brings
+
+    def shares_at(self, remembered: Array, rounds: slice) -> tuple[Array, Array]:
+        """The shares (rounds, plans) of producers who are still in, and their slopes in the remembered content."""
+        contest = self.contest
+        won, slopes = self.won(contest.scores(remembered, rounds), rounds)
+        shares = (1 - contest.exploration) * won @ contest.market.weights + self.explored[rounds, None]
+        return shares, contest.pulls(slopes, rounds)
+
+    def shares(self, plans: Array) -> Array:
+        """Each plan's share in each round, shaped (horizon, plans)."""
+        return self.shares_at(self.contest.memory.remembered(plans), EVERY_ROUND)[0] * self.contest.active(plans)
+
+    def values(self, plans: Array) -> Array:
+        """What each plan earns from each round on, in that round's money, shaped (horizon, plans)."""
+        market = self.contest.market
+        return market.present_values(self.shares(plans) - market.cost(plans))
+
+
+def tabulated_rivals(contest: Contest, field: Field, table: Table) -> Rivals:
+    """Rivals who may mix, and compete for any number of places."""
+    explored = table(np.zeros(len(field.heats)), field.heats[:, 0, -1])[0]
+    return Rivals(
+        contest, lambda scores, rounds: table(scores, field.heats[rounds, :, :-1]), contest.exploration * explored
+    )
+
+
+def softmax_rivals(contest: Contest, plans: Array) -> Rivals:
+    """Rivals with one plan each, and one place. Its attention is a logistic function of the lead over their best."""
+    market, content = contest.market, by_round(plans)
+    shape = market.horizon, 1, len(market.users)
+    require.count("horizon × users, to look for deviations,", shape[0] * shape[2], high=budgets.QUADRATURE_ENTRIES)
+    leaders, crowds = np.zeros(shape), np.zeros(shape)  # the best score, and all weights where the best one's is 1
+    active, remembered = contest.active(content), contest.memory.remembered(content)
+    for rounds, present in stretches(active):
+        past = remembered[rounds, present]
+        copies = present.sum() if (past == past[:, :1]).all() else 1
+        distinct = np.split(past[:, ::copies], present.sum() // copies, axis=1)
+        for rival in distinct:  # one at a time, to keep memory flat in the number of producers
+            np.maximum(leaders[rounds], contest.scores(rival, rounds), out=leaders[rounds])
+        for rival in distinct:
+            crowds[rounds] += copies * np.exp(scaled_lead(contest.scores(rival, rounds) - leaders[rounds], 1.0))
+
+    def won(scores: Array, rounds: slice) -> tuple[Array, Array]:
+        softmax = 1 / (1 + crowds[rounds] * np.exp(scaled_lead(leaders[rounds] - scores, 1.0)))
+        return contest.slots[0] * softmax, contest.slots[0] * softmax * (1 - softmax)
+
+    return Rivals(contest, won, contest.slots[0] * contest.exploration / (1 + active.sum(axis=1)))
