@@ -151,7 +151,8 @@ class Equilibrium:
             shown = np.array2string(self.profile, precision=4, separator=", ", threshold=12)
         else:
             shown = f"pure profile of shape {self.profile.shape}"
-        return f"Equilibrium({shown},\n            {self.check})"
+        opening = "Equilibrium("
+        return f"{opening}{shown},\n{self.check})".replace("\n", "\n" + " " * len(opening))
 
 
 class NoEquilibriumFound(RuntimeError):

@@ -13,6 +13,9 @@ from companion import require
 from companion.estimate import Array
 
 MOST_COMBINATIONS = 1_000_000
+MOST_PRINTED = 4  # groups of players, or numbers in one mixture; more would bury what is printed after them
+MOST_NAMED = 2  # players or ranges of players in one label, so that it fits across a phone
+BULK = 0.99  # of the chance. Solvers leave many strategies with next to none, so a bare count says little
 
 
 class MixedProfile:
@@ -65,7 +68,7 @@ class MixedProfile:
             >>> import numpy as np
             >>> from companion import nash
             >>> nash.MixedProfile.certain(np.array([0.9, 0.8]))
-            MixedProfile(over 1 × 1 strategies)
+            MixedProfile(player 0: 0.9; player 1: 0.8)
         """
         return cls([strategy[None] for strategy in profile], [[1.0]] * len(profile))
 
@@ -106,7 +109,7 @@ class MixedProfile:
         Example:
             >>> from companion import nash
             >>> nash.MixedProfile([[0.5, 0.5], [0.0, 1.0]], [[0.5, 0.5], [0.5, 0.5]]).merged()
-            MixedProfile(over 1 × 2 strategies)
+            MixedProfile(player 0: 0.5; player 1: 0 with chance 0.5, 1 with chance 0.5)
         """
         if self.pure:
             return self
@@ -116,6 +119,23 @@ class MixedProfile:
             strategies.append(distinct)
             probabilities.append(np.bincount(places.ravel(), chances))
         return MixedProfile(strategies, probabilities)
+
+    def groups(self) -> list[list[int]]:
+        """The players who share a mixture: the same strategies with the same chances, listed in the same order.
+
+        Returns:
+            One list of players a mixture, in the order of their first players.
+
+        Example:
+            >>> from companion import nash
+            >>> nash.MixedProfile([[0.0, 1.0], [0.5], [0.0, 1.0]], [[0.5, 0.5], [1], [0.5, 0.5]]).groups()
+            [[0, 2], [1]]
+        """
+        sharing: dict[tuple[bytes, bytes], list[int]] = {}
+        for player, (options, chances) in enumerate(zip(self.strategies, self.probabilities, strict=True)):
+            unsigned = options + 0.0  # -0.0 equals 0.0, but has other bytes
+            sharing.setdefault((unsigned.tobytes(), chances.tobytes()), []).append(player)
+        return list(sharing.values())
 
     def replacing(self, player: int, strategy: Array) -> MixedProfile:
         """The profile in which `player` plays `strategy` for sure.
@@ -174,4 +194,44 @@ class MixedProfile:
         return len(self.strategies)
 
     def __repr__(self) -> str:
-        return f"MixedProfile(over {' × '.join(str(len(p)) for p in self.probabilities)} strategies)"
+        groups = self.groups()
+        parts = [
+            f"{named('player', group)}: {_described(self.strategies[group[0]], self.probabilities[group[0]])}"
+            for group in groups[:MOST_PRINTED]
+        ]
+        if others := sum(map(len, groups[MOST_PRINTED:])):
+            parts.append(f"and {others} more {'player' if others == 1 else 'players'}")
+        opening = "MixedProfile("
+        line = f"{opening}{'; '.join(parts)})"
+        return (
+            line if len(line) <= np.get_printoptions()["linewidth"] else line.replace("; ", ";\n" + " " * len(opening))
+        )
+
+
+def named(noun: str, players: Sequence[int]) -> str:
+    """A short label for players in rising order, such as "producers 0–2, 5" or "producers 0, 2 and 13 more"."""
+    ranges = np.split(np.asarray(players), np.flatnonzero(np.diff(players) > 1) + 1)
+    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in ranges[:MOST_NAMED])
+    others = sum(map(len, ranges[MOST_NAMED:]))
+    return f"{noun}{'s' if len(players) > 1 else ''} {listed}" + (f" and {others} more" if others else "")
+
+
+def likeliest(chances: Array, share: float) -> NDArray[np.intp]:
+    """The places of the fewest chances that add up to `share`, the largest first."""
+    order = np.argsort(-chances, kind="stable")
+    return order[: np.searchsorted(chances[order].cumsum(), share) + 1]
+
+
+def _described(strategies: Array, chances: Array) -> str:
+    """One mixture in a few words: in full if it is a few numbers."""
+    count, shape = len(chances), strategies.shape[1:]
+    if count == 1:
+        return f"1 strategy of shape {shape}" if shape else f"{strategies[0]:.4g}"
+    if shape:
+        bulk = len(likeliest(chances, BULK))
+        return f"{count} strategies of shape {shape}" + (f", {BULK:.0%} on {bulk} of them" if bulk < count else "")
+    if count > MOST_PRINTED:
+        return (
+            f"{count} strategies from {strategies.min():.4g} to {strategies.max():.4g}, mean {chances @ strategies:.4g}"
+        )
+    return ", ".join(f"{strategies[place]:.4g} with chance {chances[place]:.3g}" for place in strategies.argsort())

@@ -2,7 +2,7 @@
 
 from companion.show.images import picture
 from companion.show.plane import plane
-from companion.show.profiles import effort, regret, welfare
+from companion.show.profiles import effort, posts, regret, welfare
 from companion.show.style import BLUE, COLOURS, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, band, figure, legend
 from companion.show.text import prose, source, table
 from companion.show.widgets import Slider, explore
@@ -24,6 +24,7 @@ __all__ = [
     "legend",
     "picture",
     "plane",
+    "posts",
     "prose",
     "regret",
     "source",

@@ -64,3 +64,36 @@ def test_each_player_is_held_to_their_own_tolerance(players):
     assert whole.holds == all(checks)
     assert whole.undecided == (not all(checks) and all(each.gain <= each.tolerance for each in checks))
     assert whole.holds or not checks[whole.player]
+
+
+@given(st.lists(st.tuples(st.sampled_from([0.0, -0.0, 0.5]), st.sampled_from([0.25, 0.5])), min_size=1, max_size=8))
+def test_players_are_grouped_exactly_when_their_mixtures_are_equal(players):
+    mixed = nash.MixedProfile([[low, 1] for low, _ in players], [[chance, 1 - chance] for _, chance in players])
+    equals = [[other for other, theirs in enumerate(players) if theirs == own] for own in dict.fromkeys(players)]
+    assert mixed.groups() == equals
+
+
+@pytest.mark.parametrize(
+    ("strategies", "chances", "printed"),
+    [
+        ([1, 0.8], [0.75, 0.25], "0.8 with chance 0.25, 1 with chance 0.75"),
+        ([0, 1, 2, 3, 4], [0.6, 0.1, 0.1, 0.1, 0.1], "5 strategies from 0 to 4, mean 1"),
+        (np.zeros((1, 10, 2)), [1], "1 strategy of shape (10, 2)"),
+        (np.zeros((2, 10, 2)), [0.5, 0.5], "2 strategies of shape (10, 2)"),
+        (np.zeros((3, 10, 2)), [0.001, 0.5, 0.499], "3 strategies of shape (10, 2), 99% on 2 of them"),
+    ],
+)
+def test_a_shared_mixture_is_printed_once(strategies, chances, printed):
+    assert repr(nash.MixedProfile([strategies] * 30, [chances] * 30)) == f"MixedProfile(players 0–29: {printed})"
+
+
+def test_many_different_players_print_in_a_few_aligned_lines():
+    mixed = nash.MixedProfile.certain(np.array([0.5, 0.5, 0.25, 0.5, *range(26)]))
+    assert repr(nash.Equilibrium(mixed, check(0, 0, "proof"))).splitlines() == [
+        "Equilibrium(MixedProfile(players 0–1, 3: 0.5;",
+        "                         player 2: 0.25;",
+        "                         player 4: 0;",
+        "                         player 5: 1;",
+        "                         and 24 more players),",
+        "            Check(holds by proof: no gain found, bound 0; tolerance 0.1))",
+    ]

@@ -10,7 +10,7 @@ PROFILE = np.array([[0.3, 0.4], [0, 1], [0.4, 0.3]])[:, None] * np.ones(MARKET.s
 
 def test_producers_who_work_alike_share_a_line():
     lines = show.effort(GAME, PROFILE).axes[0].lines
-    assert [line.get_label() for line in lines] == ["producer 0 and 1 more", "producer 1"]
+    assert [line.get_label() for line in lines] == ["producers 0, 2", "producer 1"]
     assert [line.get_ydata()[0] for line in lines] == pytest.approx([0.5, 1])
     assert list(lines[0].get_xdata()) == list(range(1, 31))
 
