@@ -1,7 +1,6 @@
 """Mixed equilibria of infinite games: solve a restricted game, add the strategies that beat it, and repeat."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ AIM = 0.6  # of the tolerance, which leaves room for a check that searches harde
 RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
 NEWCOMERS = 0.2  # the chance that new strategies start with, together
 STALE = 2  # a strategy that falls short by this many times the present gain is dropped
-SPARED = 20  # stale strategies that stay on the list. Without them the mixture can fall back into old mistakes
+SPARED = 20  # stale strategies that stay listed, and one more each step, or the mixture may repeat old mistakes
 
 
 class Mixture(NamedTuple):
@@ -71,7 +70,7 @@ def grow_mixtures(
         chances, slacks = restricted_equilibrium(game, [chances for _, chances in start], precisions)
         return [Mixture(each.strategies, own) for each, own in zip(start, chances, strict=True)], slacks
 
-    for _ in progress(range(steps), "mixing", steps):
+    for step in progress(range(steps), "mixing", steps):
         mixtures, slacks = solved(mixtures)
         replies, candidate = respond(mixtures, False), mixtures
         if _excess(replies) <= aim:
@@ -84,8 +83,10 @@ def grow_mixtures(
             aim /= 2
         gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
         precisions = RESTRICTED_PRECISION * gains * [each.worth for each in replies]
-        kept = map(partial(_without_stale, spared=SPARED), mixtures, slacks, gains)
-        mixtures = [_joined(old, found.strategies) for old, found in zip(kept, replies, strict=True)]
+        mixtures = [
+            _joined(_without_stale(old, slack, gain, SPARED + step), found.strategies, gain / max(slack.mean(), gain))
+            for old, slack, gain, found in zip(mixtures, slacks, gains, replies, strict=True)
+        ]
     yield closest
 
 
@@ -99,8 +100,9 @@ def _excess(replies: list[Replies]) -> float:
     return max(each.gain / each.tolerance for each in replies)
 
 
-def _joined(old: Mixture, newcomers: Array) -> Mixture:
+def _joined(old: Mixture, newcomers: Array, unrest: float) -> Mixture:
     """The longer list, with chances that are all well above zero, where Newton's method must start."""
     strategies = np.concatenate([old.strategies, newcomers])
     chances = np.append(old.chances, np.zeros(len(newcomers)))
-    return Mixture(strategies, (1 - NEWCOMERS) * chances + NEWCOMERS / len(strategies))
+    even = min(unrest, NEWCOMERS)
+    return Mixture(strategies, (1 - even) * chances + even / len(strategies))

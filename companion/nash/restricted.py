@@ -13,6 +13,9 @@ from companion.estimate import Array
 NEWTON_STEPS = 40  # about ten are usual
 SHRINKING = 0.2  # what a step aims to leave of the products of chance and slack
 TO_BOUNDARY = 0.95  # of the way to a zero chance or slack, at most
+# Where classes spur each other on, Newton's step can be cut short again and again. Making the chances sluggish, by
+# these multiples of the largest gain, turns it into a step of natural selection, which carries them past such a place.
+SHORT, DAMPINGS = 0.2, (0, 0.1, 1, 10)
 
 
 class Restricted(NamedTuple):
@@ -49,13 +52,17 @@ def restricted_equilibrium(
             break
         products = np.maximum(SHRINKING * (chances * slacks) @ members, precisions / 4) / sizes
         wanted = products[classes] / chances
-        newton = np.block(
-            [[np.diag(slacks / chances) - game.slopes(chances), members], [members.T, np.zeros((len(sizes),) * 2)]]
-        )
-        step = np.linalg.solve(newton, np.append(payoffs + wanted - values[classes], np.zeros(len(sizes))))
-        moves, raises = np.split(step, [len(chances)])
-        loosenings = wanted - slacks - slacks * moves / chances
-        length = min(1, TO_BOUNDARY / max((-moves / chances).max(), (-loosenings / slacks).max(), 1e-9))
+        slopes, misses = game.slopes(chances), np.append(payoffs + wanted - values[classes], np.zeros(len(sizes)))
+        for damping in DAMPINGS:
+            inertia = slacks + damping * gains().max()
+            newton = np.block(
+                [[np.diag(inertia / chances) - slopes, members], [members.T, np.zeros((len(sizes),) * 2)]]
+            )
+            moves, raises = np.split(np.linalg.solve(newton, misses), [len(chances)])
+            loosenings = wanted - slacks - slacks * moves / chances
+            length = TO_BOUNDARY / max((-moves / chances).max(), (-loosenings / slacks).max(), TO_BOUNDARY)
+            if length >= SHORT:
+                break
         chances, slacks, values = chances + length * moves, slacks + length * loosenings, values + length * raises
         payoffs = game.payoffs(chances)
     chances, payoffs = closest

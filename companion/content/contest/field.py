@@ -13,7 +13,7 @@ from companion.content.play.rounds import BATCH_ENTRIES, by_round
 from companion.estimate import Array
 from companion.nash.restricted import Restricted
 
-FELT = 1e-4  # Newton's method leaves out nodes that carry less of any class's attention than this share of the most
+FELT = 1e-3  # Newton's method leaves out nodes at which the plans differ less
 
 
 class Field:
@@ -84,12 +84,15 @@ class Field:
             won = attention_at(by_class(chances), counts, slots)
             return np.concatenate([worth[own] @ at_nodes for own, at_nodes in zip(rows, won, strict=True)]) - costs
 
+        # Chances sum to 1, so a node that all plans are below, or none, cannot move a payoff.
+        felt = np.ptp(below, axis=0) > FELT
+        felt_worth, felt_below = worth[:, felt], below[:, felt]
+
         def slopes(chances: Array) -> Array:
-            classes, result = by_class(chances), np.zeros((len(costs), len(costs)))
+            classes, result = [each[felt] for each in by_class(chances)], np.zeros((len(costs), len(costs)))
             for place, own in enumerate(rows):
-                changes = attention_slopes(classes, counts, slots, place)
-                for other, change in zip(rows, changes, strict=True):
-                    result[own, other] = (worth[own] * change) @ below[other].T
+                for other, change in zip(rows, attention_slopes(classes, counts, slots, place), strict=True):
+                    result[own, other] = (felt_worth[own] * change) @ felt_below[other].T
             return result
 
         return Restricted(payoffs, slopes)

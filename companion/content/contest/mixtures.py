@@ -21,6 +21,7 @@ from companion.nash.restricted import Restricted
 
 FIRST_PLANS = 12
 WORTHWHILE = 0.1  # a newcomer gains at least this share of what the best one does
+HOPELESS = 0.01  # of the usual tolerance
 APART = 0.5
 
 
@@ -54,6 +55,10 @@ class MixedSolver:
             tolerance = self.job.tolerance or exact_tolerance(
                 market, cap, market.discounts @ market.cost(plans) @ chances
             )
+            if (
+                not thorough
+            ):  # traces of stale plans may be all that a hopeless class spends, and they go before a check
+                tolerance = max(tolerance, self.job.tolerance or HOPELESS * cap)
             search = ReplySearch(
                 tabulated_rivals(own, field, field.table(won)), plans, chances, field.content, tolerance, self.job.rng
             )
@@ -72,7 +77,7 @@ class MixedSolver:
 def _newcomers(search: ReplySearch) -> Array:
     """The best whole plans, and the best changes of plan in any round that still misses the tolerance."""
     found, market = search.changes(), search.market
-    whole = np.where(found.firsts == 0, found.gains, 0)
+    whole = np.where(found.firsts == 0, found.gains + search.values[0] @ search.chances - search.values[0].max(), 0)
     late = (
         found.gains
         * search.chances[found.sources]
