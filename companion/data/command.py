@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from companion import content, require
+from companion.content.market import COST_SCALES
 from companion.data.embedding import MOST_DIMENSIONS, embed
 from companion.data.platforms import EXPLORATION, compare_platforms
 from companion.data.ratings import RatingsWarning, read_ratings
@@ -25,7 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for the results")
     add = parser.add_argument_group("the market").add_argument
     add("--producers", type=int, metavar="P", required=True, help=f"how many compete, up to {MOST_PRODUCERS}")
-    add("--cost-exponent", type=float, metavar="C", required=True, help="effort e costs e**C; at least 1")
+    add("--cost-exponent", type=float, metavar="C", required=True, help="effort e costs K * e**C; at least 1")
+    add("--cost-scale", type=float, nargs="+", metavar="K", default=[1.0], help="one, or one a producer (default: 1)")
     add("--discount", type=float, metavar="B", default=0.9, help="the worth of the next round (default: 0.9)")
     add("--horizon", type=int, metavar="T", default=100, help=f"rounds, up to {MOST_ROUNDS:,} (default: 100)")
     add("--dimensions", type=int, metavar="D", help=f"topics (default: {USUAL_DIMENSIONS}, or fewer in a tiny file)")
@@ -55,12 +57,17 @@ def run(options: Namespace) -> None:
     from companion.data import report
 
     # Everything that can be refused without reading the file is refused first.
+    producers = require.count("--producers", options.producers, high=MOST_PRODUCERS)
+    scales = [require.number("--cost-scale", scale, *COST_SCALES) for scale in options.cost_scale]
+    if len(scales) not in (1, producers):
+        require.refuse("--cost-scale", scales, f"one number or one a producer, {producers} in all")
     market = content.Market(
         [[1]],
-        producers=require.count("--producers", options.producers, high=MOST_PRODUCERS),
+        producers=producers,
         horizon=require.count("--horizon", options.horizon, 2, MOST_ROUNDS),
         discount=require.number("--discount", options.discount, 0, 1, ends="()"),
         cost_exponent=require.number("--cost-exponent", options.cost_exponent, 1),
+        cost_scale=scales[0] if len(scales) == 1 else scales,
     )
     margin = require.number("--margin", options.margin, 0, 1, ends="()")
     rate = market.horizon**-0.5 if options.learning_rate is None else options.learning_rate
@@ -78,13 +85,15 @@ def run(options: Namespace) -> None:
     criteria = content.optimal_criteria(market, seed)
     welfare = compare_platforms(criteria, margin=margin, learning_rate=rate, rng=seed)
 
+    scaled = "" if market.cost.scale == 1 else f", cost scale {' '.join(f'{scale:g}' for scale in scales)}"
     lines = [
         f"{len(ratings):,} ratings by {users:,} users of {items:,} items",
         f"Columns: {ratings.attrs['columns']}",
         report.scale(ratings["rating"]),
         f"Embedding: {len(market.users):,} users in {market.dimensions} topics, "
         f"which explain {embedding.explained:.0%} of the sum of squares",
-        f"Market: {market.producers} producers, cost exponent {market.cost_exponent:g}, discount {market.discount:g}",
+        f"Market: {market.producers} producers, cost exponent {market.cost_exponent:g}{scaled}, "
+        f"discount {market.discount:g}",
         f"Platforms: margin {margin:g}, learning rate {rate:.3g}, exploration {EXPLORATION:g}; seed {seed}",
         *report.summary(welfare, criteria),
     ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion import content, nash, require
 from companion.content import bounds
-from companion.estimate import Seed
+from companion.estimate import Array, Seed
 from companion.progress import progress
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 EXPLORATION = 0.1
 STEPS = (1, 1 / 2, 1 / 3, 1 / 4)  # towards LinEXP3's best responses
+UNEQUAL_STEPS = (1,) * 8  # towards LinHedge's, where no formula gives the equilibrium
 BASES = {
     "proof": "equilibrium, proved",
     "bracket": "equilibrium, checked on a grid",
@@ -30,6 +31,7 @@ def compare_platforms(
 ) -> pd.DataFrame:
     """Welfare under each of the book's platforms in one market, averaged over rounds 1 to T - 1.
 
+    If costs differ, PunishLinDirectionHedge asks for what the dearest producer can afford.
 
     Args:
         criteria: From `content.optimal_criteria`. Their `market` is the one compared, and needs two rounds or more.
@@ -39,7 +41,7 @@ def compare_platforms(
 
     Returns:
         A pandas table with one row a platform. Its columns are `welfare`, its `stderr`, and the `basis` that the number
-        rests on. The welfare is NaN where no equilibrium was found.
+        rests on. The welfare is NaN where no equilibrium was found, and for the rotation if costs differ.
 
     Example:
         >>> from companion import content, data
@@ -61,21 +63,32 @@ def compare_platforms(
     direction = content.PunishLinDirectionHedge(threshold, market.mean_direction, rate, EXPLORATION)
     punishments = [content.Game(market, algorithm) for algorithm in (direction, content.PunishUserUtility(promises))]
 
-    # Only symmetric candidates are tried for the learners, as the whole of `solve` has no time limit.
-    candidate = bounds.symmetric_candidate(hedge)
+    # Only a few candidates are tried for the learners, as the whole of `solve` has no time limit.
+    candidate = _among_equals(hedge)
+    answers = nash.adapt(candidate, lambda profile, _: hedge.best_responses(profile), UNEQUAL_STEPS)
     responses = nash.adapt(candidate, lambda profile, _: exp3.best_responses(profile, rng=generator), STEPS)
     solvers: dict[content.Game, Callable[[], nash.Equilibrium]] = {
-        hedge: lambda: nash.first_equilibrium([candidate], hedge.check),
+        hedge: lambda: nash.first_equilibrium([candidate] if market.equal_costs else answers, hedge.check),
         exp3: lambda: nash.first_equilibrium(responses, lambda profile: exp3.check(profile, rng=generator)),
         **{game: game.solve for game in punishments},
     }
     rows = {
         type(game.algorithm).__name__: _row(game, solvers[game], generator) for game in progress(solvers, "solving")
     }
-    rows["Rotation"] = bounds.rotation_welfare(market), 0.0, "closed form, no margin; not checked"
+    if market.equal_costs:
+        rows["Rotation"] = bounds.rotation_welfare(market), 0.0, "closed form, no margin; not checked"
+    else:
+        rows["Rotation"] = np.nan, np.nan, "needs equal costs"
     tightness = "exact" if bounds.ceiling_is_exact(market) else "loose"
     rows["Ceiling"] = bounds.welfare_ceiling(market), 0.0, f"upper bound for any platform, {tightness}"
     return pd.DataFrame(rows.values(), pd.Index(rows, name="platform"), ["welfare", "stderr", "basis"])
+
+
+def _among_equals(game: content.Game) -> Array:
+    """What each producer would post in LinHedge's symmetric candidate if all the rivals shared their cost."""
+    _, firsts, places = np.unique(game.market.cost_scales, return_index=True, return_inverse=True)
+    games = (content.Game(game.market.as_producer(first), game.algorithm) for first in firsts)
+    return np.array([bounds.symmetric_candidate(each)[0] for each in games])[places]
 
 
 def _row(game: content.Game, solve: Callable[[], nash.Equilibrium], rng: Seed) -> tuple[Any, Any, str]:

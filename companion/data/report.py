@@ -42,7 +42,7 @@ def summary(welfare: pd.DataFrame, criteria: content.Criteria) -> list[str]:
     """The table of platforms, and how good the criteria are."""
     lines = ["", f"Welfare, averaged over rounds 1 to {criteria.market.horizon - 1}:"]
     for platform, (value, _, basis) in welfare.iterrows():
-        lines.append(f"  {platform:<25}{'-' if np.isnan(value) else f'{value:.4f}':<8}{basis}")
+        lines.append(f"  {platform:<25}{'-' if np.isnan(value) else f'{value:.4f}':<7} {basis}")
     serving, producers = criteria.vectors.any(axis=1).sum(), criteria.market.producers
     gain = criteria.welfare / content.bounds.single_producer_welfare(criteria.market) - 1
     use = f"{serving} of {producers} producers" + (
@@ -74,7 +74,8 @@ def figure(welfare: pd.DataFrame, criteria: content.Criteria) -> Figure:
     values, ceiling = welfare["welfare"].drop("Ceiling"), welfare["welfare"]["Ceiling"]
     names = [name.replace("Punish", "Punish\n") for name in values.index]
     bars = top.barh(names, values.fillna(0), color=[show.SKY if name == "Rotation" else show.BLUE for name in names])
-    labels = ["none found" if np.isnan(value) else f"{value:.3f}" for value in values]
+    absent = {"Rotation": "needs equal costs"}
+    labels = [absent.get(name, "none found") if np.isnan(value) else f"{value:.3f}" for name, value in values.items()]
     top.bar_label(bars, labels, padding=3, fontsize=8, bbox={"color": "white", "pad": 0.5})
     top.axvline(ceiling, color=show.GREY, linestyle="--", zorder=1)
     kind = "exact" if content.bounds.ceiling_is_exact(criteria.market) else "loose"

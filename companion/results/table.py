@@ -92,7 +92,9 @@ class Table:
             >>> sorted({row.parameters["arms"] for row in rows})
             [2, 4, 8]
         """
-        rows = [row for row in self if parameters.items() <= row.parameters.items()]
+        rows = [row for row in self if parameters.keys() <= row.parameters.keys()]
+        for name, value in parameters.items():  # a tuple or an array, such as a `cost_scale`, is saved as a list
+            rows = [row for row in rows if np.array_equal(row.parameters[name], value)]
         if not rows:
             raise ValueError(f"table {self.name!r} has no row with {parameters}")
         return rows

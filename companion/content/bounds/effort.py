@@ -1,7 +1,5 @@
 """How much one post can change, and how little effort that leaves. Arrays have one entry a round."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,6 +11,7 @@ from companion.content.rules import hedge_proof
 from companion.content.rules.exp3 import LinEXP3
 from companion.content.rules.hedge import ExponentialWeights, LinHedge
 from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge
+from companion.content.unequal import cheapest_cost, require_equal_costs
 from companion.estimate import Array
 from companion.learning import exponential_weights
 
@@ -38,7 +37,7 @@ def any_effort(market: Market) -> float:
     """Lemma 15: the most effort that a best response spends in any round, under any algorithm.
 
     Args:
-        market: Only its discount β and its cost matter.
+        market: Only its discount β and its cost matter. If costs differ the cheapest counts, so the bound covers all.
 
     Returns:
         The effort whose cost is β / (1 - β), which is all that later rounds can pay.
@@ -49,7 +48,7 @@ def any_effort(market: Market) -> float:
         >>> round(content.bounds.any_effort(market), 3)
         3.0
     """
-    return market.cost.effort_worth(market.discount / (1 - market.discount))
+    return cheapest_cost(market).effort_worth(market.discount / (1 - market.discount))
 
 
 def softmax_change(first: ArrayLike, second: ArrayLike, producer: int = 0) -> float:
@@ -170,7 +169,7 @@ def hedge_effort(game: Game) -> Array:
     """Theorem 1: the most effort that any equilibrium under LinHedge spends.
 
     Args:
-        game: A game under `LinHedge`, with rates that never rise.
+        game: A game under `LinHedge`, with rates that never rise. If costs differ the cheapest counts.
 
     Returns:
         One bound a round, shaped (horizon,).
@@ -187,7 +186,8 @@ def hedge_effort(game: Game) -> Array:
     with np.errstate(under="ignore"):
         annuity = market.discount * (1 - market.discount**rounds_left) / (1 - market.discount)
     benefit = _next_rates(rates) * (1 - exploration) * annuity
-    return market.effort_for(market.cost_exponent * benefit)  # benefit ** (1 / (c - 1)), with its limit at c = 1
+    # The effort whose average cost equals the benefit. Its marginal cost is c times that.
+    return cheapest_cost(market).effort_at_slope(market.cost_exponent * benefit)
 
 
 @require.takes(Game)
@@ -195,7 +195,7 @@ def sharp_hedge_effort(game: Game) -> Array:
     """Theorem 1 with the best constant, which two producers attain; for any schedule. Not in the paper.
 
     Args:
-        game: A game under `LinHedge`.
+        game: A game under `LinHedge`. If costs differ the cheapest counts.
 
     Returns:
         One bound on effort a round, shaped (horizon,).
@@ -208,7 +208,7 @@ def sharp_hedge_effort(game: Game) -> Array:
         array([0.019, 0.01 , 0.   ])
     """
     market, (_, exploration) = game.market, _settings(game, LinHedge)
-    return market.effort_for((1 - exploration) * market.agreement * rates_ahead(game) / 4)
+    return cheapest_cost(market).effort_at_slope((1 - exploration) * market.agreement * rates_ahead(game) / 4)
 
 
 @require.takes(Game)
@@ -218,7 +218,7 @@ def exp3_effort(game: Game) -> Array:
     With the linear estimator and users who span r > 4 dimensions, the rate counts √r / 2 times.
 
     Args:
-        game: A game under `LinEXP3`, with rates that never rise.
+        game: A game under `LinEXP3`, with rates that never rise. If costs differ the cheapest counts.
 
     Returns:
         One bound a round, shaped (horizon,).
@@ -236,7 +236,7 @@ def exp3_effort(game: Game) -> Array:
     # The theorem's long fraction is the sum of k β^k over the rounds left, which is accurate for β near 1 too.
     waits = np.cumsum(np.arange(market.horizon) * market.discounts)[::-1]
     cost = max(np.sqrt(rank) / 2, 1) * _next_rates(rates) * market.producers * (1 - exploration) * waits
-    return market.cost.effort_worth(cost * any_effort(market))
+    return cheapest_cost(market).effort_worth(cost * any_effort(market))
 
 
 @require.takes(Game)
@@ -244,7 +244,7 @@ def symmetric_candidate(game: Game) -> Array:
     """The only profile that can be a symmetric pure equilibrium under LinHedge. It need not be one.
 
     Args:
-        game: A game under `LinHedge`.
+        game: A game under `LinHedge`, with equal costs.
 
     Returns:
         A profile in which all producers post alike, shaped (producers, horizon, dimensions).
@@ -256,6 +256,7 @@ def symmetric_candidate(game: Game) -> Array:
         >>> content.bounds.symmetric_candidate(game)[0, :, 0].round(3)
         array([0.019, 0.01 , 0.   ])
     """
+    require_equal_costs(game.market, "the symmetric candidate")
     return hedge_proof.candidate(game.market, *_settings(game, LinHedge))
 
 
@@ -264,7 +265,7 @@ def certified(game: Game) -> bool:
     """Whether a sufficient condition proves `symmetric_candidate` an equilibrium. False proves nothing.
 
     Args:
-        game: A game under `LinHedge`.
+        game: A game under `LinHedge`, with equal costs.
 
     Returns:
         True if the candidate is proved to be an equilibrium.
@@ -276,6 +277,7 @@ def certified(game: Game) -> bool:
         >>> bool(content.bounds.certified(game))
         True
     """
+    require_equal_costs(game.market, "the certificate")
     return hedge_proof.certifies(game.market, *_settings(game, LinHedge))
 
 
@@ -284,7 +286,7 @@ def first_order_rate(market: Market, exploration: float) -> float:
     """Proposition 23's threshold: with linear cost, the constant rate above which a little effort pays.
 
     Args:
-        market: Its cost is taken to be linear, whatever its `cost_exponent`.
+        market: Its cost is taken to be linear, whatever its `cost_exponent`. If costs differ the cheapest counts.
         exploration: LinHedge's chance of a uniform recommendation, in [0, 1].
 
     Returns:
@@ -304,7 +306,7 @@ def zero_effort_rate(market: Market, exploration: float) -> float:
     """With linear cost, the constant rate up to which zero effort is an equilibrium; sharp in one dimension.
 
     Args:
-        market: Its cost is taken to be linear, whatever its `cost_exponent`.
+        market: Its cost is taken to be linear, whatever its `cost_exponent`. If costs differ the cheapest counts.
         exploration: LinHedge's chance of a uniform recommendation, in [0, 1].
 
     Returns:
@@ -320,9 +322,9 @@ def zero_effort_rate(market: Market, exploration: float) -> float:
 
 
 def _rate_at_slope(market: Market, exploration: float, slope: float) -> float:
-    unit_rate = Game(replace(market, cost_exponent=1), LinHedge(1.0, exploration))
+    unit_rate = Game(market, LinHedge(1.0, exploration))
     benefit = (1 - exploration) * slope * market.agreement * rates_ahead(unit_rate)[0]
-    return float(1 / benefit) if benefit else np.inf
+    return float(cheapest_cost(market).common_scale / benefit) if benefit else np.inf
 
 
 def _settings(game: Game, *kinds: type) -> tuple[Array, float]:

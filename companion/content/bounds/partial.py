@@ -4,6 +4,7 @@ import numpy as np
 
 from companion import require
 from companion.content.market import Market
+from companion.content.unequal import dearest_cost
 from companion.estimate import Array
 
 __all__ = ["best_fear", "best_screen_slope", "look_discount", "screened_effort_budget", "spot_check_thresholds"]
@@ -33,7 +34,7 @@ def spot_check_thresholds(market: Market) -> Array:
     """For each round, the threshold below which producers meet a noiseless SpotCheck in that round.
 
     Args:
-        market: The market in which `SpotCheck` would run.
+        market: The market in which `SpotCheck` would run. If costs differ the dearest counts, so that all meet it.
 
     Returns:
         One effort a round, shaped (horizon,). The last is 0.
@@ -47,15 +48,15 @@ def spot_check_thresholds(market: Market) -> Array:
     undetected, rounds_left = market.discount * (1 - 1 / market.producers), np.arange(market.horizon)[::-1]
     with np.errstate(under="ignore"):
         stakes = look_discount(market) / market.producers * (1 - undetected**rounds_left)
-    return market.cost.effort_worth(stakes)
+    return dearest_cost(market).effort_worth(stakes)
 
 
 @require.takes(Market)
 def screened_effort_budget(market: Market, noise: float) -> float:
-    """The most that a best response's marginal costs, c p^(c-1), add up to over the game under any noisy screen.
+    """The most that a best response's marginal costs, k c p^(c-1), add up to over the game under any noisy screen.
 
     Args:
-        market: A market whose cost exponent is above 1.
+        market: A market whose cost exponent is above 1. The bound is the same for every cost scale k.
         noise: The standard deviation of the noise in each reward; positive.
 
     Returns:

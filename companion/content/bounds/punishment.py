@@ -11,6 +11,7 @@ from companion.content.game import Game
 from companion.content.market import Market
 from companion.content.rules.punishment import PunishHedge, PunishLinDirectionHedge
 from companion.content.rules.punishment_solve import survivors
+from companion.content.unequal import cheapest_cost, dearest_cost
 
 __all__ = ["break_even_threshold", "extra_effort_ratio", "sufficient_horizon", "survivors"]
 
@@ -20,7 +21,8 @@ def break_even_threshold(market: Market) -> float:
     """Theorems 4 and 5: the effort that costs exactly what an equal share of the next round is worth.
 
     Args:
-        market: Its discount β, its number of producers P and its cost matter.
+        market: Its discount β, its number of producers P and its cost matter. If costs differ the dearest counts,
+            so that every producer can afford a lower threshold.
 
     Returns:
         The effort whose cost is β / P.
@@ -31,7 +33,7 @@ def break_even_threshold(market: Market) -> float:
         >>> round(content.bounds.break_even_threshold(market), 3)
         0.671
     """
-    return market.cost.effort_worth(market.discount / market.producers)
+    return dearest_cost(market).effort_worth(market.discount / market.producers)
 
 
 @require.takes(Game)
@@ -39,7 +41,8 @@ def extra_effort_ratio(game: Game) -> float:
     """The most that effort above the threshold can earn, over the least it costs. Below 1, Lemma 17 holds.
 
     Args:
-        game: A game under `PunishHedge` or `PunishLinDirectionHedge`.
+        game: A game under `PunishHedge` or `PunishLinDirectionHedge`. If costs differ the cheapest counts, whose
+            ratio is the largest.
 
     Returns:
         The ratio, in the round in which it is largest.
@@ -67,7 +70,7 @@ def sufficient_horizon(
     plays no part.
 
     Args:
-        market: The audience, the discount and the cost.
+        market: The audience, the discount and the cost. If costs differ the cheapest counts.
         threshold: The least effort that escapes punishment.
         exploration: The chance of a uniform recommendation, in [0, 1].
         scale: The learning rate times √T; at least 0.
@@ -102,4 +105,4 @@ def sufficient_horizon(
 
 def _price_ratio(market: Market, algorithm: PunishLinDirectionHedge) -> float:
     benefit = (1 - algorithm.exploration) * float(market.mean_user @ np.asarray(algorithm.direction)) / 4
-    return benefit / max(float(market.cost.slope(algorithm.threshold)), 1e-100)
+    return benefit / max(float(cheapest_cost(market).slope(algorithm.threshold)), 1e-100)

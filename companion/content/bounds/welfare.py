@@ -4,9 +4,11 @@ import numpy as np
 
 from companion import require
 from companion.content.bounds.effort import any_effort
+from companion.content.bounds.punishment import break_even_threshold
 from companion.content.criteria.groups import Audience, Score, ceiling_bound, one_group_is_best
 from companion.content.criteria.programs import best_groups
 from companion.content.market import Market
+from companion.content.unequal import cheapest_cost, require_equal_costs
 
 __all__ = [
     "ceiling_is_exact",
@@ -26,7 +28,7 @@ def direction_welfare(market: Market, margin: float = 0.0) -> float:
     """Corollary 6: welfare before round T under PunishLinDirectionHedge along E[u], with ε = `margin`.
 
     Args:
-        market: Any market.
+        market: Any market. If costs differ the dearest counts, since all must meet one threshold.
         margin: The fraction by which the threshold lies below `break_even_threshold`, in [0, 1).
 
     Returns:
@@ -39,7 +41,7 @@ def direction_welfare(market: Market, margin: float = 0.0) -> float:
         0.573
     """
     kept = 1 - require.number("margin", margin, 0, 1, ends="[)")
-    return kept * single_producer_welfare(market) / market.cost.effort_worth(market.producers)
+    return kept * break_even_threshold(market) * market.agreement
 
 
 @require.takes(Market)
@@ -47,7 +49,7 @@ def single_producer_welfare(market: Market) -> float:
     """Proposition 8: β^(1/c) |E[u]|, the value in program (5) of giving everyone to one producer.
 
     Args:
-        market: Any market. Its number of producers plays no part.
+        market: Any market. Its number of producers plays no part. If costs differ the cheapest is chosen.
 
     Returns:
         The welfare of one round, which `optimal_criteria` matches or beats.
@@ -58,7 +60,7 @@ def single_producer_welfare(market: Market) -> float:
         >>> round(content.bounds.single_producer_welfare(market), 3)
         0.689
     """
-    return market.cost.effort_worth(market.discount) * market.agreement
+    return cheapest_cost(market).effort_worth(market.discount) * market.agreement
 
 
 def critical_angle(cost_exponent: float) -> float:
@@ -84,7 +86,7 @@ def two_user_welfare(market: Market) -> float:
     """Proposition 11: the value of program (5) for two equally likely users and at least two producers.
 
     Args:
-        market: A market with two users of equal weight, and two producers or more.
+        market: A market with two users of equal weight, and two producers or more, of equal cost.
 
     Returns:
         The welfare of one round: the better of sharing one producer and having one each.
@@ -95,6 +97,7 @@ def two_user_welfare(market: Market) -> float:
         >>> round(content.bounds.two_user_welfare(market), 3)
         0.819
     """
+    require_equal_costs(market, "Proposition 11")
     if len(market.weights) != 2 or np.ptp(market.weights) > 1e-12:
         require.refuse("market.weights", market.weights.tolist(), "two equal numbers for Proposition 11")
     require.count("market.producers", market.producers, low=2)
@@ -106,7 +109,7 @@ def round_ceiling(market: Market) -> float:
     """Proposition 12: no single round of any equilibrium, under any algorithm, has more welfare.
 
     Args:
-        market: Only its discount and its cost matter.
+        market: Only its discount and its cost matter. If costs differ the cheapest counts.
 
     Returns:
         A bound on the welfare of one round. It equals `any_effort`.
@@ -125,7 +128,7 @@ def relaxed_welfare(market: Market) -> float:
     """R, at least program (5): users are assigned and do not choose. An upper bound on R unless `ceiling_is_exact`.
 
     Args:
-        market: Any market.
+        market: Any market. Each producer spends what their own group pays, at their own cost.
 
     Returns:
         A welfare between that of `optimal_criteria` and `welfare_ceiling`.
@@ -139,7 +142,7 @@ def relaxed_welfare(market: Market) -> float:
     if one_group_is_best(market) or not (audience := Audience.of(market)).small:
         return welfare_ceiling(market)
     score = Score.relaxation(market)
-    return market.cost.effort_worth(market.discount) * score.total(*best_groups(market, audience, score))
+    return cheapest_cost(market).effort_worth(market.discount) * score.total(*best_groups(market, audience, score))
 
 
 @require.takes(Market)
@@ -147,6 +150,9 @@ def welfare_ceiling(market: Market) -> float:
     """C: no equilibrium under any algorithm has more welfare on average over rounds 1 to T - 1.
 
     Unless `ceiling_is_exact`, this is an upper bound on C from the users' covariance: still valid, but loose.
+
+    With cost scales k_j, the budget is Σ k_j |p_j|^c ≤ β. So Hölder's inequality gives the same C, with each group's
+    |m_j| multiplied by k_j^(-1/c). The loose bound gives every producer the cheapest cost.
 
     Args:
         market: Any market.
@@ -189,7 +195,7 @@ def rotation_welfare(market: Market) -> float:
     Unless `ceiling_is_exact`, the groups come from a local search, so the value is attainable but may not be the best.
 
     Args:
-        market: A market with at least two rounds.
+        market: A market with at least two rounds, and equal costs, since each producer serves every group in turn.
 
     Returns:
         Welfare averaged over rounds 1 to T - 1.
@@ -200,9 +206,10 @@ def rotation_welfare(market: Market) -> float:
         >>> round(content.bounds.rotation_welfare(market), 3)
         0.709
     """
+    require_equal_costs(market, "the rotation")
     welfare, groups = _shared_budget(market)
     paid_rounds = max(market.horizon - groups, 0) / (require.count("market.horizon", market.horizon, low=2) - 1)
-    return market.cost.effort_worth(market.discount ** (groups - 1)) * welfare * paid_rounds
+    return market.discount ** ((groups - 1) / market.cost_exponent) * welfare * paid_rounds
 
 
 def _shared_budget(market: Market) -> tuple[float, int]:
@@ -212,4 +219,4 @@ def _shared_budget(market: Market) -> tuple[float, int]:
     score = Score.ceiling(market)
     mass, moments = best_groups(market, Audience.of(market), score)
     worth = score.total(mass, moments) ** (1 / score.length_power)
-    return market.cost.effort_worth(market.discount) * worth, len(mass)
+    return cheapest_cost(market).effort_worth(market.discount) * worth, len(mass)

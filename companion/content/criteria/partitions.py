@@ -13,20 +13,25 @@ MOST_UNCOMPILED_USERS = 9
 
 
 def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator[tuple[float, Labels]]:
-    """Each partition into at most `groups` groups, with its worth, in decreasing order. Subsets are bit masks."""
+    """Each partition into at most `groups` groups, with its worth, in decreasing order. Subsets are bit masks.
+
+    Group 0 goes to the cheapest producer, and so on. So if costs differ, a partition comes up in several orders.
+    """
     users, weights = audience
     subsets = np.arange(2 ** len(users))
     members = subsets[:, None] >> np.arange(len(users)) & 1
     weighted = members * weights
     own = score(weighted.sum(axis=1), (weighted @ (users @ users.T) * weighted).sum(axis=1))
-    # best[k][subset] is the most that at most k groups make of the subset.
-    best = [np.where(subsets == 0, 0, -np.inf), own]
-    add_group = _add_group if len(users) <= MOST_UNCOMPILED_USERS else kernel(_add_group)
     groups = min(groups, len(users))
-    while len(best) < groups:
-        best.append(add_group(own, best[-1]))
+    fractions = score.best_fractions(groups)
+    alike = fractions == fractions[-1]  # from such a producer on, the order of the groups does not matter
+    # best[k][subset] is the most that the last k producers make of the subset.
+    best = [np.where(subsets == 0, 0, -np.inf), fractions[-1] * own]
+    add_group = _add_group if len(users) <= MOST_UNCOMPILED_USERS else kernel(_add_group)
+    for producer in range(groups - 2, 0, -1):
+        best.append(add_group(fractions[producer] * own, best[-1], alike[producer]))
 
-    # An entry holds the groups chosen so far and the ranked options for the next, which takes the first user left.
+    # An entry holds the groups chosen so far and the ranked options for the next.
     queue: list[tuple[float, int, tuple[int, ...], Array, Labels]] = []
 
     def offer(chosen: tuple[int, ...], worths: Array, options: Labels) -> None:
@@ -34,9 +39,11 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
             heapq.heappush(queue, (-worths[0], -len(chosen), chosen, worths, options))
 
     def extend(chosen: tuple[int, ...], left: int) -> None:
-        first_user = left & -left  # the lowest bit that is set
-        options = subsets[(subsets & ~left == 0) & (subsets & first_user > 0)]
-        worths = own[list(chosen)].sum() + own[options] + best[groups - len(chosen) - 1][left ^ options]
+        producer = len(chosen)
+        needed = left & -left if alike[producer] else left  # the first user left, who is the lowest bit, or else any
+        options = subsets[(subsets & ~left == 0) & (subsets & needed > 0)]
+        so_far = (fractions[:producer] * own[list(chosen)]).sum()
+        worths = so_far + fractions[producer] * own[options] + best[groups - producer - 1][left ^ options]
         order = np.argsort(-worths, kind="stable")[: np.isfinite(worths).sum()]
         offer(chosen, worths[order], options[order])
 
@@ -51,11 +58,11 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
             yield float(worths[0]), members[list(chosen)].argmax(axis=0)
 
 
-def _add_group(own: Array, best: Array) -> Array:
+def _add_group(own: Array, best: Array, alike: bool) -> Array:
     """The most that each subset is worth with one more group than `best` allows."""
     better = own.copy()
     for subset in range(1, len(own)):
-        others = subset & (subset - 1)  # all but the first user, who is in the new group
+        others = subset & (subset - 1) if alike else subset  # among equals, the new group may as well take the first
         rest, most = others, own[subset]
         while rest:
             most = max(most, own[subset ^ rest] + best[rest])

@@ -1,7 +1,7 @@
 """Program (5) for a few users, by branch and bound over patterns.
 
 A pattern is a Boolean array (users, producers) that marks each user's favourites. It fixes every producer's share, and
-what is left of program (5) is convex.
+what is left of program (5) is convex. Its columns are the cheapest producers, in order of cost.
 """
 
 import heapq
@@ -15,6 +15,7 @@ from companion.content.criteria.groups import Audience, Labels, Score
 from companion.content.criteria.partitions import ranked_partitions
 from companion.content.criteria.shares import CLEAR_LEAD, largest_feasible
 from companion.content.market import Market
+from companion.content.unequal import cheapest_cost, reaches
 from companion.estimate import Array
 
 Pattern = NDArray[np.bool_]
@@ -39,7 +40,8 @@ def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: i
 
     users, weights = audience
     arrivals = weights[:, None] * pattern / pattern.sum(axis=1, keepdims=True)
-    lengths = market.cost.effort_worth(market.discount * arrivals.sum(axis=0))
+    mass = arrivals.sum(axis=0)
+    lengths = cheapest_cost(market).effort_worth(market.discount * mass) * reaches(market)[: len(mass)]
     favourite = np.arange(len(users)), pattern.argmax(axis=1)
     margins = 2 * CLEAR_LEAD * ~pattern
 
@@ -51,7 +53,6 @@ def solve_pattern(market: Market, audience: Audience, pattern: Pattern, steps: i
         return float(lengths @ sizes), moments * (lengths / np.maximum(sizes, 1e-150))[:, None]
 
     # Prices are scaled by the lighter side's mass, or a rare group would make the problem stiff.
-    mass = arrivals.sum(axis=0)
     units = np.sqrt(np.minimum(mass, mass[favourite[1], None]))
 
     def dual(flat: Array) -> tuple[float, Array]:
@@ -82,7 +83,8 @@ def realisable(users: Array, pattern: Pattern) -> bool:
 
 def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, float]:
     """The welfare and vectors of the best criteria, and a bound on the supremum of program (5)."""
-    score, scale = Score.relaxation(market), market.cost.effort_worth(market.discount)
+    score, scale = Score.relaxation(market), cheapest_cost(market).effort_worth(market.discount)
+    negligible = cheapest_cost(market).effort_worth(1) * NEGLIGIBLE
     partitions = ranked_partitions(audience, score, market.producers)
     welfare, vectors = largest_feasible(market, scale * market.mean_direction[None])
     queue: list[tuple[float, int, Pattern]] = []
@@ -97,12 +99,12 @@ def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, floa
 
     queue_partition()
     for _ in range(MOST_PATTERNS):
-        if not queue or -queue[0][0] <= welfare + NEGLIGIBLE:
+        if not queue or -queue[0][0] <= welfare + negligible:
             break
         *_, pattern = heapq.heappop(queue)
         most, candidate = solve_pattern(market, audience, pattern)
         welfare, vectors = max((welfare, vectors), largest_feasible(market, candidate), key=lambda found: found[0])
-        if most <= welfare + NEGLIGIBLE or realisable(audience.users, pattern):
+        if most <= welfare + negligible or realisable(audience.users, pattern):
             bound = max(bound, most)
         if pattern.sum() == len(pattern):  # nobody is tied, so it was a partition, and the next is due
             queue_partition()
@@ -121,12 +123,12 @@ def _ties(audience: Audience, score: Score, pattern: Pattern, above: float) -> I
     """
     users, weights = audience
     sole = pattern & (pattern.sum(axis=1, keepdims=True) == 1)
-    gram = users @ users.T
+    gram, fractions = users @ users.T, score.best_fractions(pattern.shape[1])
     for user, producer in np.argwhere(sole & (sole.sum(axis=0) > 1)):
         rows = np.array(list(product([False, True], repeat=pattern.shape[1])))
         rows = rows[rows[:, producer] & (rows.sum(axis=1) > 1)]
         tied = np.repeat(pattern[None], len(rows), axis=0)
         tied[:, user] = rows
         arrivals = weights[:, None] * tied / tied.sum(axis=2, keepdims=True)
-        worths = score(arrivals.sum(axis=1), (gram @ arrivals * arrivals).sum(axis=1)).sum(axis=1)
+        worths = score(arrivals.sum(axis=1), (gram @ arrivals * arrivals).sum(axis=1)) @ fractions
         yield from zip(worths[worths > above], tied[worths > above], strict=True)

@@ -5,13 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from companion import require
-from companion.content.criteria.groups import LIMIT, Audience, Score, ceiling_bound, limit_bound, one_group_is_best
+from companion.content.criteria.groups import (
+    LIMIT,
+    Audience,
+    Score,
+    ceiling_bound,
+    limit_bound,
+    one_group_is_best,
+    ranks,
+)
 from companion.content.criteria.partitions import ranked_partitions
 from companion.content.criteria.patterns import best_pattern, pattern_of, solve_pattern
 from companion.content.criteria.result import EXACT_WITHIN, Criteria
 from companion.content.criteria.search import SAMPLE, choose, good_partitions, lloyd
 from companion.content.criteria.shares import largest_feasible
 from companion.content.market import Market
+from companion.content.unequal import cheapest_cost
 from companion.estimate import Array, Seed
 
 
@@ -22,6 +31,8 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
     Exact for one producer, a cost exponent of at most 2, or up to 16 distinct users (unless several have almost no
     weight; `.exact` tells). Beyond that a local search, seeded by `rng`, uses up to 1,000 producers. The vectors are
     always feasible and the bound always valid.
+
+    If costs differ, it also chooses who takes which users, and each producer can afford their own criterion.
 
     Args:
         market: The audience, the number of producers, the discount and the cost. The horizon plays no part.
@@ -37,7 +48,8 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
         Criteria(welfare 0.819036, exact;
                  2 of 2 producers in use, with shares [0.5, 0.5])
     """
-    bound = market.cost.effort_worth(market.discount) * market.agreement
+    cost = cheapest_cost(market)
+    bound = cost.effort_worth(market.discount) * market.agreement
     welfare, vectors = largest_feasible(market, bound / market.agreement * market.mean_direction[None])
     if not one_group_is_best(market):
         audience = Audience.of(market)
@@ -45,11 +57,13 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
             welfare, vectors, bound = best_pattern(market, audience)
         else:
             bound = ceiling_bound(market)
-        if bound - welfare > EXACT_WITHIN:
+        if bound - welfare > EXACT_WITHIN * cost.effort_worth(1):
             found = (largest_feasible(market, candidate) for candidate in _candidates(market, audience, rng))
             welfare, vectors = max((welfare, vectors), *found, key=lambda pair: pair[0])
-    vectors = vectors[np.argsort(-np.linalg.norm(vectors, axis=1).round(9), kind="stable")]
-    return _padded(market, vectors, np.zeros(market.dimensions), welfare, bound)
+    # The vectors are in order of their producers' costs. Among equals, the longest goes to the first producer.
+    scales = np.sort(market.cost_scales)[: len(vectors)]
+    vectors = vectors[np.lexsort((-np.linalg.norm(vectors, axis=1).round(9), scales))]
+    return _criteria(market, _padded(market, vectors, 0.0)[ranks(market.cost_scales)], welfare, bound)
 
 
 @require.takes(Market)
@@ -60,7 +74,7 @@ def limit_welfare(market: Market, rng: Seed = 0) -> Criteria:
     that are not needed repeat the last vector.
 
     Args:
-        market: Only its audience and its number of producers matter.
+        market: Only its audience and its number of producers matter. In the limit, cost scales make no difference.
         rng: A seed or a Generator, for the local search.
 
     Returns:
@@ -77,11 +91,11 @@ def limit_welfare(market: Market, rng: Seed = 0) -> Criteria:
     mass, moments = best_groups(market, audience, LIMIT, rng)
     vectors = LIMIT.vectors(mass, moments)[np.argsort(-mass, kind="stable")]
     if len(vectors) == len(audience.users):
-        return _padded(market, vectors, vectors[-1], 1.0, 1.0)
+        return _criteria(market, _padded(market, vectors, vectors[-1]), 1.0, 1.0)
     served = audience.groups(choose(audience.users, vectors))[1]
     welfare = float(np.sum(served * vectors[: len(served)]))
     exact = audience.small or market.producers == 1
-    return _padded(market, vectors, vectors[-1], welfare, welfare if exact else limit_bound(market))
+    return _criteria(market, _padded(market, vectors, vectors[-1]), welfare, welfare if exact else limit_bound(market))
 
 
 def best_groups(market: Market, audience: Audience, score: Score, rng: Seed = 0) -> tuple[Array, Array]:
@@ -98,12 +112,13 @@ def best_groups(market: Market, audience: Audience, score: Score, rng: Seed = 0)
 
 def _candidates(market: Market, audience: Audience, rng: Seed) -> Iterator[Array]:
     """Criteria from good partitions, repaired where users would not choose the group that they were put in."""
-    score, scale = Score.relaxation(market), market.cost.effort_worth(market.discount)
+    score, scale = Score.relaxation(market), cheapest_cost(market).effort_worth(market.discount)
     partitions = good_partitions(audience, score, market.producers, np.random.default_rng(rng))
     coarse = _single_precision(audience)
     for labels in partitions[:5]:
         if len(labels) * (labels.max() + 1) <= 2 * SAMPLE:
-            yield solve_pattern(market, audience, pattern_of(labels), steps=200)[1]
+            producers = ranks(-score.matched_fractions(*audience.groups(labels)))
+            yield solve_pattern(market, audience, pattern_of(producers[labels]), steps=200)[1]
         yield scale * score.vectors(*coarse.groups(lloyd(coarse, score, labels, steps=20)))
 
 
@@ -112,7 +127,10 @@ def _single_precision(audience: Audience) -> Audience:
     return Audience(audience.users.astype(np.float32), audience.weights) if len(audience.users) > SAMPLE else audience
 
 
-def _padded(market: Market, vectors: Array, spare: Array, welfare: float, bound: float) -> Criteria:
-    vectors = np.vstack([vectors, np.tile(spare, (market.producers - len(vectors), 1))])
+def _padded(market: Market, vectors: Array, spare: Array | float) -> Array:
+    return np.vstack([vectors, np.full((market.producers - len(vectors), market.dimensions), spare)])
+
+
+def _criteria(market: Market, vectors: Array, welfare: float, bound: float) -> Criteria:
     vectors.flags.writeable = False
     return Criteria(vectors, welfare, max(bound, welfare), market)

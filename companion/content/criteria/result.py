@@ -19,7 +19,8 @@ class Criteria:
     """A feasible solution of program (5) or (6), and how far from the optimum it can be.
 
     Attributes:
-        vectors: One criterion a producer, shaped (producers, dimensions). Producers that are not needed come last.
+        vectors: One criterion a producer, shaped (producers, dimensions). Producers that are not needed are the
+            dearest, and among equals the last.
         welfare: What users get when each is served its favourite vector.
         bound: No feasible vectors give more.
         market: The market that they were computed for.
@@ -43,7 +44,7 @@ class Criteria:
     @property
     def exact(self) -> bool:
         """Whether `welfare` is proved to be within a millionth of the optimum."""
-        return self.bound - self.welfare <= EXACT_WITHIN
+        return self.bound - self.welfare <= EXACT_WITHIN * max(self.bound, 1)
 
     @cached_property
     def served_by(self) -> NDArray[np.intp]:

@@ -91,7 +91,9 @@ def _merge(audience: Audience, score: Score, labels: Labels) -> Labels:
     products = moments @ moments.T
     squares = products.diagonal()
     own = score(mass, squares)
-    gains = score(mass + mass[:, None], squares + squares[:, None] + 2 * products) - own - own[:, None]
+    fractions = score.matched_fractions(mass, moments)
+    joined = score(mass + mass[:, None], squares + squares[:, None] + 2 * products)
+    gains = np.maximum(fractions, fractions[:, None]) * joined - own * fractions - (own * fractions)[:, None]
     np.fill_diagonal(gains, -np.inf)
     kept, lost = np.unravel_index(gains.argmax(), gains.shape)
     return _renumbered(np.where(labels == lost, kept, labels))
@@ -104,9 +106,10 @@ def _move_users(audience: Audience, score: Score, labels: Labels, steps: int = 5
     mass, moments = audience.groups(labels)
     for _ in range(steps):
         squares, products = np.square(moments).sum(axis=1), 2 * weight * (users @ moments.T)
-        own = score(mass, squares)
+        own, fractions = score(mass, squares), score.matched_fractions(mass, moments)
         left = score(mass[labels] - weights, squares[labels] - products[everyone, labels] + weights**2) - own[labels]
-        gains = score(mass + weight, squares + products + weight**2) - own + left[:, None]
+        joined = score(mass + weight, squares + products + weight**2) - own
+        gains = fractions * joined + (fractions[labels] * left)[:, None]
         gains[everyone, labels] = 0
         targets, gain = gains.argmax(axis=1), gains.max(axis=1)
         movers = np.argsort(-gain)[: np.sum(gain > 1e-12)]
@@ -114,7 +117,7 @@ def _move_users(audience: Audience, score: Score, labels: Labels, steps: int = 5
             trial = labels.copy()
             trial[movers] = targets[movers]
             mass, moments = audience.groups(trial)
-            if score.total(mass, moments) > own.sum():
+            if score.total(mass, moments) > (fractions * own).sum():
                 labels = trial
                 break
             movers = movers[: len(movers) // 2]

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from companion.content.criteria.groups import ranks
 from companion.content.market import Market
+from companion.content.unequal import cheapest_cost, reaches
 from companion.estimate import Array
 
 SLACK = 1e-9  # utilities this close count as tied
@@ -29,8 +31,8 @@ def user_batches(users: int, producers: int) -> Iterator[slice]:
 def largest_feasible(market: Market, vectors: Array) -> tuple[float, Array]:
     """The welfare and vectors of the largest multiple of `vectors` that is feasible in program (5).
 
-    Producers beyond `len(vectors)` are idle. A near-tie counts against everyone in it, so the result stays feasible
-    wherever the line between a tie and a lead is drawn.
+    The vectors come back in the order of their producers, the cheapest first, and the other producers are idle. A
+    near-tie counts against everyone in it, so the result stays feasible wherever a tie ends and a lead begins.
     """
     secure = np.zeros(len(vectors))  # the share of arrivals that each producer is sure of
     welfare = 0.0
@@ -44,5 +46,7 @@ def largest_feasible(market: Market, vectors: Array) -> tuple[float, Array]:
     wanted = (secure > 0) & (lengths > 0)
     if not wanted.all():
         return largest_feasible(market, vectors[wanted]) if wanted.any() else (0.0, vectors[wanted])
-    factor = np.min(market.cost.effort_worth(market.discount * secure) / lengths) * (1 - ROUNDING)
-    return float(factor * welfare), factor * vectors
+    room = cheapest_cost(market).effort_worth(market.discount * secure) / lengths
+    reach = reaches(market)[ranks(room)]  # the vector that is hardest to afford goes to the cheapest producer
+    factor = np.min(room * reach) * (1 - ROUNDING)
+    return float(factor * welfare), factor * vectors[np.argsort(-reach, kind="stable")]

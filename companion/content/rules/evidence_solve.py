@@ -19,6 +19,7 @@ from companion.content.search.problem import Deviation, Problem, Slope
 from companion.content.search.sampled import SampledProblem, pilot_runs
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile, Profile
+from companion.nash.game import distinct_players
 from companion.progress import progress
 
 TAIL = 30.0  # standard deviations; a chance of surviving further out is 0 to rounding, and must not underflow
@@ -127,13 +128,17 @@ class SmoothScreen:
         return [Deviation(0, self._summit(problem, start, budgets.SCOUTING_RUNS)) for start in starts]
 
     def candidates(self, search: EquilibriumSearch, start: Array | None) -> Iterator[Profile]:
-        """Every producer faces the same problem, whatever the rivals do. So everyone's best plan is an equilibrium."""
-        job = search.job
-        problem = self.problem(MixedProfile.certain(np.zeros(self.market.shape)), 0, job)
+        """Producers of one cost face one problem, whatever the rivals do. So their best plans are an equilibrium."""
+        job, idle = search.job, MixedProfile.certain(np.zeros(self.market.shape))
+        players, places = distinct_players(idle, search.kinds)
+        problems = [self.problem(idle, player, job) for player in players]
         if start is not None:
-            yield search.everyone(self._summit(problem, start[0], job.runs))
-        yield search.everyone(self._summit(problem, problem.best_of(self._hills(problem)), job.runs))
-        for _ in range(budgets.SCREEN_IMPROVEMENTS):
+            yield np.array([self._summit(each, start[each.player], job.runs) for each in problems])[places]
+        plans = np.array([self._summit(each, each.best_of(self._hills(each)), job.runs) for each in problems])
+        yield plans[places]
+        for _ in range(budgets.SCREEN_IMPROVEMENTS * len(players)):
             if search.nearly_passed:
                 job.raise_runs()
-            yield search.everyone(self._summit(problem, search.last_check.deviation, job.runs))
+            place = places[search.last_check.player]
+            plans[place] = self._summit(problems[place], search.last_check.deviation, job.runs)
+            yield plans[places]

@@ -8,6 +8,7 @@ import numpy as np
 
 from companion import budgets, require
 from companion.compiling import kernel
+from companion.content.cost import Cost
 from companion.content.market import Market
 from companion.content.search.equilibria import EquilibriumSearch
 from companion.content.search.problem import Deviation, Findings, Problem
@@ -28,7 +29,7 @@ class Survival:
         self, market: Market, threshold: float, noise: float, failure_chance: Callable[[Array], Array]
     ) -> None:
         self.market, self.threshold, self.noise, self.failure_chance = market, threshold, noise, failure_chance
-        self._programme: Programme | None = None
+        self._programmes: dict[Cost, Programme] = {}
 
     def kept(self, efforts: Array) -> Array:
         """The chance that an active producer survives a round."""
@@ -50,14 +51,16 @@ class Survival:
         with np.errstate(under="ignore"):
             return shares, (shares * efforts).sum(axis=1)
 
-    def programme(self, tolerance: float) -> Programme:
-        """Solved once, to the tolerance of the first profile that needs it."""
-        self._programme = self._programme or Programme(self, tolerance / 2)
-        return self._programme
+    def programme(self, player: int, tolerance: float) -> Programme:
+        """Solved once for each cost, to the tolerance of the first profile that needs it."""
+        market = self.market.as_producer(player)
+        if market.cost not in self._programmes:
+            self._programmes[market.cost] = Programme(self, market, tolerance / 2)
+        return self._programmes[market.cost]
 
     def problem(self, profile: MixedProfile, player: int, job: Job) -> Problem:
-        """It is the same for every producer, whatever the rivals do."""
-        programme = self.programme(job.tolerance or most_tolerated(self.market, profile))
+        """It is the same for all producers of one cost, whatever the rivals do."""
+        programme = self.programme(player, job.tolerance or most_tolerated(self.market, profile))
 
         def search(problem: Problem) -> Findings:
             deviations = [Deviation(0, programme.best)]
@@ -73,7 +76,8 @@ class Survival:
 
     def candidates(self, search: EquilibriumSearch, start: Array | None) -> Iterator[Profile]:
         """So everyone's best response is an equilibrium."""
-        yield search.everyone(self.programme(search.job.tolerance or PURE_TOLERANCE).best)
+        tolerance = search.job.tolerance or PURE_TOLERANCE
+        yield np.array([self.programme(player, tolerance).best for player in range(self.market.producers)])
 
 
 class Programme:
@@ -82,8 +86,8 @@ class Programme:
     The best value is a maximum of linear functions of that chance, so interpolating it can only overstate it.
     """
 
-    def __init__(self, rule: Survival, precision: float) -> None:
-        self.rule, self.market = rule, rule.market
+    def __init__(self, rule: Survival, market: Market, precision: float) -> None:
+        self.rule, self.market = rule, market  # the market as this producer reckons with it
         horizon = self.market.horizon
         if horizon > LONGEST_HORIZON:
             require.refuse("horizon", horizon, f"at most {LONGEST_HORIZON:,} to search for deviations under SpotCheck")
