@@ -55,6 +55,14 @@ def test_the_results(run, tmp_path, capsys):
     assert re.findall(r't="inlineStr"><is><t>(.*?)</t>', sheet)[2:] == ["007", "=1+1", "-3", "Zoë", "quiet", "12"]
 
 
+@pytest.mark.parametrize(("scales", "efforts"), [(["16"], [0.5, 0.5]), (["2", "1"], [1, 0.5**0.25])])
+def test_a_cost_scale(run, capsys, scales, efforts):
+    assert run("--cost-scale", *scales) == 0
+    printed, welfare = capsys.readouterr().out, 0.99 * 0.9**0.25 * np.dot(efforts, [0.6**1.25, 0.4**1.25])
+    assert f"cost exponent 4, cost scale {' '.join(scales)}, discount" in printed
+    assert re.search(rf"PunishUserUtility +{welfare:.4f} +equilibrium, proved", printed)
+
+
 def test_a_log_with_a_separator_of_its_own(run, tmp_path, capsys):
     (tmp_path / "log.txt").write_text("user item price\na x 9\na x 9\nb y 7\n")
     assert run("--separator=space", "--no-rating", "--no-time", file="log.txt") == 0
@@ -68,6 +76,8 @@ def test_a_log_with_a_separator_of_its_own(run, tmp_path, capsys):
         (["--rating=stars"], "ratings.csv", "no single column is named 'stars'"),
         (["--producers=0"], "ratings.csv", "--producers must be"),
         (["--cost-exponent=nan"], "ratings.csv", "--cost-exponent must be"),
+        (["--cost-scale", "1", "0"], "ratings.csv", "--cost-scale must be a number in"),
+        (["--cost-scale", "1", "2", "3"], "absent.csv", "--cost-scale must be one number or one a producer, 2 in all"),
         (["--dimensions=3"], "ratings.csv", "dimensions must be a whole number from 1 to 2"),
     ],
 )

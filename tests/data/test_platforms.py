@@ -41,3 +41,19 @@ def test_a_large_audience_has_a_loose_ceiling_and_a_simulated_bandit():
     assert table["stderr"].to_numpy().nonzero()[0].tolist() == [1]
     # At a slow rate the two learners give almost the same incentives.
     assert table["welfare"]["LinEXP3"] == pytest.approx(table["welfare"]["LinHedge"], rel=0.05)
+
+
+def test_unequal_costs_by_hand():
+    market = content.Market(np.eye(2), [1, 3], producers=2, horizon=2, discount=0.9, cost_exponent=4, cost_scale=[1, 2])
+    table = compare_platforms(content.optimal_criteria(market), margin=0.05, learning_rate=0.01)
+    # At so slow a rate the two all but tie, so each one's marginal benefit is that of a tie.
+    efforts = (0.9 * 0.009 * market.agreement / 16 / np.array([1, 2])) ** (1 / 3)
+    expected = {
+        "LinHedge": market.agreement * efforts.mean(),
+        "LinEXP3": market.agreement * efforts.mean(),
+        "PunishLinDirectionHedge": 0.95 * (0.45 / 2) ** 0.25 * market.agreement,
+        "PunishUserUtility": 0.95 * (0.75 * 0.675**0.25 + 0.25 * (0.225 / 2) ** 0.25),
+        "Ceiling": 0.9**0.25 * np.linalg.norm([0.75, 0.25 / 2**0.25], 4 / 3),
+    }
+    assert table["welfare"].dropna().to_dict() == pytest.approx(expected, rel=1e-3)
+    assert table["basis"]["Rotation"] == "needs equal costs"
