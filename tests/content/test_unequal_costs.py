@@ -132,7 +132,7 @@ def test_payoffs_by_hand(rule, share):
 
 @pytest.mark.parametrize(("rule", "share"), RULES.values(), ids=RULES)
 def test_solve_by_hand(rule, share):
-    found = content.Game(uneven(), rule).solve(rng=0)
+    found = content.Game(uneven(), rule).solve(runs=100_000, rng=0)  # so that noise moves an effort by under 1%
     efforts = found.profile[:, 0, 0]
     best = [plain_best(share, efforts, j) for j in range(3)]
     np.testing.assert_allclose(efforts, best, rtol=0.03 if found.check.evidence == "statistical" else 2e-3)
@@ -176,7 +176,7 @@ def test_each_producer_meets_a_spot_check_for_as_long_as_their_own_cost_allows(t
 def test_the_cheapest_cost_bounds_every_best_response(seed):
     setting = uneven(**THREE_USERS, horizon=3)
     game, profile = content.Game(setting, content.LinHedge(0.3, 0.1)), random_profile(setting, seed)
-    efforts = np.linalg.norm(content.Game(setting, MyHedge(0.3, 0.1)).best_responses(profile), axis=2)
+    efforts = np.linalg.norm(game.best_responses(profile), axis=2)
     assert np.all(efforts <= bounds.sharp_hedge_effort(game) + 1e-6)
     assert efforts[1, 0] > bounds.sharp_hedge_effort(replace(game, market=setting.as_producer(0)))[0]
 
