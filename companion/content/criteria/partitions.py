@@ -38,12 +38,13 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
         if len(options):
             heapq.heappush(queue, (-worths[0], -len(chosen), chosen, worths, options))
 
-    def extend(chosen: tuple[int, ...], left: int) -> None:
+    def extend(chosen: tuple[int, ...], left: int, promised: float | None = None) -> None:
         producer = len(chosen)
         needed = left & -left if alike[producer] else left  # the first user left, who is the lowest bit, or else any
         options = subsets[(subsets & ~left == 0) & (subsets & needed > 0)]
-        so_far = (fractions[:producer] * own[list(chosen)]).sum()
-        worths = so_far + fractions[producer] * own[options] + best[groups - producer - 1][left ^ options]
+        worths = fractions[producer] * own[options] + best[groups - producer - 1][left ^ options]
+        if promised is not None:  # keep it to the last bit, or rounding would have every tied branch opened first
+            worths = promised + (worths - worths.max())
         order = np.argsort(-worths, kind="stable")[: np.isfinite(worths).sum()]
         offer(chosen, worths[order], options[order])
 
@@ -53,7 +54,7 @@ def ranked_partitions(audience: Audience, score: Score, groups: int) -> Iterator
         offer(chosen, worths[1:], options[1:])
         chosen = (*chosen, int(options[0]))
         if left := len(subsets) - 1 - sum(chosen):
-            extend(chosen, left)
+            extend(chosen, left, worths[0])
         else:
             yield float(worths[0]), members[list(chosen)].argmax(axis=0)
 

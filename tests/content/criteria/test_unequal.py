@@ -64,6 +64,14 @@ def test_every_assignment_to_the_cheapest_comes_in_order(fractions):
     assert list(dict.fromkeys(ranked)) == sorted(worths, reverse=True)
 
 
+def test_many_tied_assignments_are_not_all_opened(monkeypatch):
+    popped, pop = [], partitions.heapq.heappop
+    monkeypatch.setattr(partitions.heapq, "heappop", lambda queue: popped.append(1) or pop(queue))
+    setting = market(np.eye(9), producers=9, cost_exponent=10, cost_scale=[1] * 8 + [2])
+    assert bounds.relaxed_welfare(setting) == pytest.approx(0.1**0.1 * (8 + 2**-0.1) / 9)
+    assert len(popped) == 9
+
+
 def primal_value(setting, pattern):
     arrivals = setting.weights[:, None] * pattern / pattern.sum(axis=1, keepdims=True)
     squared_lengths = (0.9 * arrivals.sum(axis=0) / setting.cost_scales) ** (2 / setting.cost_exponent)
