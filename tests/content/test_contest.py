@@ -63,7 +63,7 @@ def test_pure_profiles_fare_as_in_the_rules_own_rounds(game, seed):
         Evaluator(game.market, game.algorithm, content.Shortcuts()),
     )
     shares, welfare = plain.expect(profile)
-    assert game.shares(profile).mean.T == pytest.approx(shares, abs=1e-11)
+    assert pytest.approx(shares, abs=1e-11) == game.shares(profile).mean.T
     assert game.welfare(profile).mean == pytest.approx(welfare, abs=1e-11)
 
 

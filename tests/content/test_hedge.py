@@ -10,8 +10,8 @@ from markets import THREE_USERS, gain_of, market, markets, problem_of, random_pr
 
 from companion import content, learning, nash
 from companion.content import bounds
-from companion.content.rules import hedge_proof
 from companion.content.contest.grid import best_steps
+from companion.content.rules import hedge_proof
 
 FAILING = [
     (market(horizon=50), 0.5),

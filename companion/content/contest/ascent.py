@@ -17,7 +17,7 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
     """Improve each plan from its own first round on, until steps gain less than `precision` in that round's money.
 
     A step moves towards the marginal benefit and is drawn back by the cost. How far it reaches follows how fast the
-    benefit fell along the step before (Barzilai and Borwein's rule). Under a standard, a plan stays in as long as before.
+    benefit fell along the step before (Barzilai and Borwein's rule). Under a standard, no plan leaves or rejoins.
     """
     contest, market, plans = rivals.contest, rivals.contest.market, plans.copy()
     rounds = slice(firsts.min(), min(firsts.max() + lookahead(market, NEGLIGIBLE), market.horizon))
@@ -48,7 +48,7 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
         distance = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, moved)
         bend = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, slope - new_slope)
         gains = reached - values[climbing]
-        ideal = np.where(bend * LONGEST_REACH > distance, distance / np.maximum(bend, 1e-300), LONGEST_REACH)
+        ideal = distance / np.maximum(bend, distance / LONGEST_REACH + 1e-300)
         reaches[climbing] = np.where(gains >= 0, np.minimum(ideal, reach * 4), np.minimum(ideal, BACKING_OFF * reach))
         reaches = np.maximum(reaches, 1e-30)
         better = climbing[gains >= 0]

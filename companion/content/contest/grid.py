@@ -29,7 +29,7 @@ class Grid:
         market = self.market = rivals.contest.market
         self.rounds = min(market.horizon, lookahead(market, precision / 4))
         self.tail = market.discount**self.rounds / (1 - market.discount) if self.rounds < market.horizon else 0.0
-        self.reach = np.maximum(rivals.contest.useful_effort(market.mean_user @ line)[: self.rounds], floor)
+        self.reach = np.maximum(rivals.contest.useful_effort(float(market.mean_user @ line))[: self.rounds], floor)
         budget = min(budgets.GRID_STATES, budgets.GRID_SHARES / len(market.users))
         self.fits = self.rounds**2 < budget / 8
         finest = max((self.reach - floor).cumsum().sum() / (0.8 * budget), 1e-9)

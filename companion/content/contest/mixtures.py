@@ -53,7 +53,7 @@ class MixedSolver:
         for own, mixture, won in zip(self.owns, mixtures, field.attention([m.chances for m in mixtures]), strict=True):
             market, plans, chances = own.market, by_round(mixture.strategies), mixture.chances
             tolerance = self.job.tolerance or exact_tolerance(
-                market, cap, market.discounts @ market.cost(plans) @ chances
+                market, cap, float(market.discounts @ market.cost(plans) @ chances)
             )
             if (
                 not thorough
@@ -84,7 +84,7 @@ def _newcomers(search: ReplySearch) -> Array:
         * (search.round_gains[found.firsts] > search.tolerance / 4)
         * (found.firsts > 0)
     )
-    places = []
+    places: list[int] = []
     for merits, gains in [(whole, whole), (late, found.gains * market.discounts[found.firsts])]:
         ranked = np.argsort(-merits)[: (merits > WORTHWHILE * merits.max()).sum()]
         count = max(budgets.NEWCOMERS, len(search.chances) // 4)

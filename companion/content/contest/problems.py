@@ -50,7 +50,7 @@ def problem(contest: Contest, profile: MixedProfile, player: int, job: Job) -> P
         return Deviation(start.first, plans[:, rivals.values(plans)[start.first].argmax()])
 
     def search(problem: Problem) -> Findings:
-        if standard and (rivals.contest.useful_effort(market.mean_user @ standard.line) <= standard.floor).all():
+        if standard and (rivals.contest.useful_effort(float(market.mean_user @ standard.line)) <= standard.floor).all():
             return stops(problem)[0]
         pool = np.concatenate([profile.strategies[each] for each in distinct_players(profile, [0] * len(profile))[0]])
         replies = ReplySearch(

@@ -59,7 +59,7 @@ class Nodes:
         return heights - np.repeat(scores[:, self.run_heats] - self.lows, self.lengths, axis=1)
 
     def distributions(self, scores: Array) -> tuple[Array, Array]:
-        """For each plan and node, the chance that the noisy score is below the node, and the chance that it is there."""
+        """For each plan and node, the chance that the noisy score is below the node, and that it is there."""
         below, density = gumbel(self.noises(scores))
         density *= self.step
         # A run's last node stands for the exponential tail too, as far as the next run.

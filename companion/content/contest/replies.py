@@ -65,7 +65,8 @@ class ReplySearch:
         """Climb from the own plans, and from so many new ones."""
         own = self.own[:, self.likeliest[: 10 * starts]]
         plans = np.concatenate([own, varied(self.contest, self.pool, starts, self.rng)], axis=1)
-        self.climb(plans, *np.zeros((2, plans.shape[1]), int), steps)
+        from_the_start = np.zeros(plans.shape[1], int)
+        self.climb(plans, from_the_start, from_the_start, steps)
 
     def late_changes(self, count: int, steps: int) -> None:
         """Discounting hides late rounds from those climbs, so try other ways to go on from there."""

@@ -52,7 +52,7 @@ class Ranking(ExponentialWeights):
         >>> market = content.Market([[1]], producers=3, horizon=4, discount=0.9, cost_exponent=2, cost_scale=[1, 1, 2])
         >>> feed = content.Ranking(0.5, exploration=0.1, memory=0.5, slots=[0.7, 0.3])
         >>> content.Game(market, feed).solve().profile[:, 0, 0].round(3)
-        array([XX])
+        array([0.058, 0.058, 0.029])
     """
 
     learning_rate: ArrayLike
