@@ -80,10 +80,16 @@ ALL_LATE_ROUNDS = 64  # in a longer game, only some rounds are tried
 LATE_TAILS = 3  # other ways to go on from each, besides carrying on and giving up
 GRID_CHANGES = 30  # the grid's best changes of plan, which are then climbed
 SCOUTING_STEPS, QUICK_STEPS, THOROUGH_STEPS, POLISHING_STEPS = 3, 10, 30, 500  # of a climb
-NEWCOMERS = 30  # plans added to a list in one step; more only slow Newton's method
-MIXING_STEPS = 120  # ten to thirty are usual
+QUICK_LATE_SHARE = 1 / 8  # of the late changes, in a step of the mixed solver
+OWN_STARTS = 10  # plans in use that are climbed too, for each new start
+FIRST_PLANS = 12  # on each list; the first few steps replace them
+NEWCOMERS, GROWTH = 30, 1 / 4  # plans added in one step, or this share of a long list; more only slow Newton's method
+CONTEST_STEPS, CONTEST_SECONDS = 120, 60  # ten to thirty steps and under a second are usual
+PLAN_PAIR, CLASS_PAIR = 3e-11, 1e-8  # what a step of Newton's method costs, for each node
+NODES_A_SCORE = 32  # about the fewest that the quadrature spends
+RESTRICTED_ENTRIES = 40_000_000  # plans × nodes, in each of four arrays: 1.3 GB
 FULL_SEASONS, HALF_SEASONS = 10, 60  # at a low rate, each full step to the first-order conditions gains a digit
-QUADRATURE_ENTRIES = 50_000_000  # 400 MB
+QUADRATURE_ENTRIES = 200_000_000  # for one profile: 1.6 GB
 
 # Grids, whose size is limited by memory: about 100 MB.
 GRID_STATES = 12_000_000

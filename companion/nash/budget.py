@@ -1,5 +1,6 @@
 """How much work a step may do. Work is priced in nominal seconds, so that no result depends on the machine."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -31,3 +32,20 @@ class Budget(NamedTuple):
             A number from `least` to `most`.
         """
         return int(min(max(self.seconds / max(seconds_each, 1e-12), self.least), self.most))
+
+
+class OutOfWork(Exception):
+    """The allowance is spent."""
+
+
+@dataclass
+class Allowance:
+    """The nominal seconds that a search has left."""
+
+    seconds: float
+
+    def spend(self, seconds: float) -> None:
+        """Raise `OutOfWork` unless they can be paid for."""
+        self.seconds -= seconds
+        if self.seconds < 0:
+            raise OutOfWork

@@ -1,18 +1,20 @@
 """Mixed equilibria of infinite games: solve a restricted game, add the strategies that beat it, and repeat."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.estimate import Array
+from companion.nash.budget import OutOfWork
 from companion.nash.mixed import MixedProfile
 from companion.nash.restricted import Restricted, restricted_equilibrium
 from companion.progress import progress
 
 AIM = 0.6  # of the tolerance, which leaves room for a check that searches harder
 RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
-NEWCOMERS = 0.2  # the chance that new strategies start with, together
+EVEN_SHARE = 0.2  # the most chance that is spread evenly over a new list
 STALE = 2  # a strategy that falls short by this many times the present gain is dropped
 SPARED = 20  # stale strategies that stay listed, and one more each step, or the mixture may repeat old mistakes
 
@@ -58,9 +60,11 @@ def grow_mixtures(
 
     `lists` holds each class's first strategies, stacked. `restrict(lists)` is the game on such lists.
     `respond(mixtures, thorough)` searches for better strategies, and is asked to be thorough before a yield. If the
-    caller asks for more, its check has failed, so the search goes on to a finer aim.
+    caller asks for more, its check has failed, so the search goes on to a finer aim. Either function may end it, by
+    raising `OutOfWork`.
     """
-    aim, closest, least = AIM, [], np.inf
+    closest: list[Mixture] = []
+    aim, least = AIM, np.inf
     mixtures = [Mixture(strategies, np.full(len(strategies), 1 / len(strategies))) for strategies in lists]
     gains, precisions = np.ones((2, len(lists)))
 
@@ -70,24 +74,23 @@ def grow_mixtures(
         chances, slacks = restricted_equilibrium(game, [chances for _, chances in start], precisions)
         return [Mixture(each.strategies, own) for each, own in zip(start, chances, strict=True)], slacks
 
-    for step in progress(range(steps), "mixing", steps):
-        mixtures, slacks = solved(mixtures)
-        replies, candidate = respond(mixtures, False), mixtures
-        if _excess(replies) <= aim:
-            candidate = solved(list(map(_without_stale, mixtures, slacks, gains)))[0]
-            replies = respond(candidate, True)
-        if _excess(replies) < least:
-            closest, least = candidate, _excess(replies)
-        if _excess(replies) <= aim:
-            yield candidate
-            aim /= 2
-        gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
-        precisions = RESTRICTED_PRECISION * gains * [each.worth for each in replies]
-        mixtures = [
-            _joined(_without_stale(old, slack, gain, SPARED + step), found.strategies, gain / max(slack.mean(), gain))
-            for old, slack, gain, found in zip(mixtures, slacks, gains, replies, strict=True)
-        ]
-    yield closest
+    with suppress(OutOfWork):
+        for step in progress(range(steps), "mixing", steps):
+            mixtures, slacks = solved(mixtures)
+            candidate, replies = mixtures, respond(mixtures, False)
+            if _excess(replies) <= aim:
+                candidate = solved(list(map(_without_stale, mixtures, slacks, gains)))[0]
+                replies = respond(candidate, True)
+            if _excess(replies) <= aim:
+                yield candidate
+                aim, closest, least = aim / 2, [], np.inf
+            elif _excess(replies) < least:
+                closest, least = candidate, _excess(replies)
+            gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
+            precisions = RESTRICTED_PRECISION * gains * [each.worth for each in replies]
+            mixtures = [_renewed(*each, SPARED + step) for each in zip(mixtures, slacks, gains, replies, strict=True)]
+    if closest:
+        yield closest
 
 
 def _without_stale(mixture: Mixture, slacks: Array, gain: float, spared: int = 0) -> Mixture:
@@ -100,9 +103,9 @@ def _excess(replies: list[Replies]) -> float:
     return max(each.gain / each.tolerance for each in replies)
 
 
-def _joined(old: Mixture, newcomers: Array, unrest: float) -> Mixture:
-    """The longer list, with chances that are all well above zero, where Newton's method must start."""
-    strategies = np.concatenate([old.strategies, newcomers])
-    chances = np.append(old.chances, np.zeros(len(newcomers)))
-    even = min(unrest, NEWCOMERS)
+def _renewed(old: Mixture, slacks: Array, gain: float, replies: Replies, spared: int) -> Mixture:
+    """The next list. Newton's method must start well inside, so some chance is spread evenly: what costs `gain`."""
+    kept, even = _without_stale(old, slacks, gain, spared), min(gain / max(slacks.mean(), gain), EVEN_SHARE)
+    strategies = np.concatenate([kept.strategies, replies.strategies])
+    chances = np.append(kept.chances, np.zeros(len(replies.strategies)))
     return Mixture(strategies, (1 - even) * chances + even / len(strategies))

@@ -8,9 +8,9 @@ from companion import budgets, nash
 from companion.content.contest import concavity
 from companion.content.contest.expect import benefits
 from companion.content.contest.mixtures import MixedSolver
-from companion.content.contest.problems import rivals_of
 from companion.content.contest.quadrature import FINE, ROUGH, Accuracy
 from companion.content.contest.replies import ReplySearch
+from companion.content.contest.rivals import rivals_in
 from companion.content.contest.settings import Contest
 from companion.content.play.rounds import by_round
 from companion.content.search.equilibria import SETTLED, EquilibriumSearch
@@ -21,6 +21,8 @@ from companion.estimate import Array
 from companion.nash import Job, MixedProfile, Profile
 from companion.nash.game import distinct_players
 from companion.progress import progress
+
+ROUGH_ERROR = 1e-5
 
 
 def candidates(contest: Contest, search: EquilibriumSearch, start: Array | None) -> Iterator[Profile]:
@@ -35,6 +37,8 @@ def candidates(contest: Contest, search: EquilibriumSearch, start: Array | None)
         if not _plainly_fails(contest, pure, search.job):
             yield pure
     yield from MixedSolver(contest, search.job).candidates()
+    if not search.job.failures:  # the game is too large to mix in, and the caller is owed a reason
+        yield pure
 
 
 def _openings(contest: Contest) -> Iterator[Array]:
@@ -75,10 +79,10 @@ def _plainly_fails(contest: Contest, pure: Array, job: Job) -> bool:
     if not contest.standard and concavity.proves(contest, pure):
         return False
     profile, content, tolerance = MixedProfile.certain(pure), by_round(pure), job.tolerance or PURE_TOLERANCE
+    rivals = rivals_in(contest, profile, ROUGH)
     for player in distinct_players(profile, contest.market.cost_scales.tolist())[0]:
-        rivals = rivals_of(contest, profile, player)
-        search = ReplySearch(rivals, content[:, [player]], np.ones(1), content, tolerance, job.rng)
-        search.whole_plans(budgets.QUICK_STARTS.allows(search.price), budgets.QUICK_STEPS)
-        if search.round_gains[0] > tolerance:
+        search = ReplySearch(rivals(player), content[:, [player]], np.ones(1), content, tolerance, job.rng)
+        search.quickly()
+        if search.round_gains[0] > tolerance + ROUGH_ERROR:
             return True
     return False

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion import budgets, require
 from companion.content.contest.field import Field
 from companion.content.contest.places import attention_at
 from companion.content.contest.quadrature import FINE, ROUGH, Accuracy, Nodes
@@ -16,7 +17,7 @@ from companion.nash import MixedProfile
 from companion.nash.mixing import Classes
 
 CHUNK_ENTRIES = 2**19  # these fit the processor's outer cache
-NODES_A_SCORE = 32  # about what the quadrature spends, where there are several places
+ARRAYS = 3  # that are held at once, for each score or product
 
 
 def attention(scores: Array, slots: Array, accuracy: Accuracy = FINE) -> tuple[Array, Array]:
@@ -70,7 +71,7 @@ def benefits(contest: Contest, profile: Array, accuracy: Accuracy = ROUGH) -> Ar
 
 def _chunks(contest: Contest, rounds: slice) -> Iterator[slice]:
     market = contest.market
-    each = len(market.users) * market.producers * (1 if len(contest.slots) == 1 else NODES_A_SCORE)
+    each = len(market.users) * market.producers * (1 if len(contest.slots) == 1 else budgets.NODES_A_SCORE)
     height = max(CHUNK_ENTRIES // each, 1)
     return (slice(first, min(first + height, rounds.stop)) for first in range(rounds.start, rounds.stop, height))
 
@@ -80,7 +81,16 @@ def field_of(contest: Contest, profile: MixedProfile, accuracy: Accuracy) -> tup
     mixtures = zip(profile.strategies, profile.probabilities, strict=True)
     alike = Classes([(plans.tobytes(), chances.tobytes()) for plans, chances in mixtures])
     lists, chances = ([each[first] for first in alike.firsts] for each in (profile.strategies, profile.probabilities))
-    return Field(replace(contest, market=contest.market.distinct), lists, alike.sizes, accuracy), chances, alike
+    market = contest.market.distinct
+    _require_room(sum(map(len, lists)) * market.horizon * len(market.users) * ARRAYS)
+    field = Field(replace(contest, market=market), lists, alike.sizes, accuracy)
+    _require_room(field.nodes.size * (ARRAYS * len(lists) * len(contest.slots) + accuracy.degree))
+    return field, chances, alike
+
+
+def _require_room(entries: int) -> None:
+    name = "the quadrature's size, which grows with horizon × users × places × producers who play differently,"
+    require.count(name, entries, high=budgets.QUADRATURE_ENTRIES)
 
 
 def expect_mixed(contest: Contest, profile: MixedProfile) -> tuple[Array, Array]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from companion import budgets, require
 from companion.content.contest.places import attention_at, attention_slopes
 from companion.content.contest.quadrature import Accuracy, Nodes
 from companion.content.contest.settings import Contest
@@ -35,8 +34,6 @@ class Field:
         self.weights = np.append((1 - contest.exploration) * market.weights, contest.exploration)
         self.nodes = Nodes(_by_plan(self.scores), accuracy, sum(counts), len(contest.slots), for_table=True)
         self._below: Array | None = None
-        size = self.nodes.size * max(len(lists) * len(contest.slots), accuracy.degree)
-        require.count("the quadrature's size, which grows with horizon × users,", size, high=budgets.QUADRATURE_ENTRIES)
 
     def attention(self, chances: Sequence[Array]) -> list[Array]:
         """For one producer of each class, the attention won at each node."""

@@ -12,6 +12,7 @@ from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
 COARSEST_STEP = 0.05
+USELESS = 0.1  # a grid that can lose more than this tells nothing
 CACHED_ENTRIES = 2**14  # these fit the processor's inner cache
 NOISE = 4 * np.finfo(float).eps  # a value that rises by a smaller share of itself is flat
 
@@ -20,7 +21,7 @@ class Grid:
     """The best play of efforts `floor + k * step` along `line`. With a floor, the producer may also give up.
 
     The state is the effort made so far beyond the floor. Rounds too late to matter are left out and charged to
-    the error. `fits` is False when even a useless grid would be too large; otherwise call `solve`. `support` holds the
+    the error. `fits` is False when any useful grid would be too large; otherwise call `solve`. `support` holds the
     producer's own plans. Nothing may be forgotten, or the effort so far would not be the state.
     """
 
@@ -31,11 +32,11 @@ class Grid:
         self.tail = market.discount**self.rounds / (1 - market.discount) if self.rounds < market.horizon else 0.0
         self.reach = np.maximum(rivals.contest.useful_effort(float(market.mean_user @ line))[: self.rounds], floor)
         budget = min(budgets.GRID_STATES, budgets.GRID_SHARES / len(market.users))
-        self.fits = self.rounds**2 < budget / 8
         finest = max((self.reach - floor).cumsum().sum() / (0.8 * budget), 1e-9)
         steps = np.geomspace(max(finest, COARSEST_STEP), finest, 80)
         self.step = next((step for step in steps if self._loss(step) <= precision * 0.75), finest)
         self.error = self._loss(self.step) + self.tail
+        self.fits = self.rounds**2 < budget / 8 and self._loss(self.step) < USELESS
 
     def _loss(self, step: float) -> float:
         """What rounding a best response to the grid can lose. Its gradient is zero, so only curvature counts."""
@@ -115,11 +116,15 @@ def best_steps(later: Array, costs: Array) -> tuple[Array, NDArray[np.int32]]:
     ends = np.arange(len(later))
     shortest, longest = np.maximum(shortest, ends - states + 1), np.minimum(longest, ends)
     counts = np.maximum(longest - shortest + 1, 0)
-    ends = np.repeat(ends, counts)
-    steps = np.arange(len(ends)) + np.repeat(shortest - counts.cumsum() + counts, counts)
-    starts, reached = ends - steps, later[ends] - costs[steps]
     values, targets = np.full(states, -np.inf), np.zeros(states, np.int32)
-    np.maximum.at(values, starts, reached)
-    best = reached == values[starts]
-    targets[starts[best]] = ends[best]
+    for some in np.split(
+        ends, np.searchsorted(counts.cumsum(), np.arange(CACHED_ENTRIES, counts.sum(), CACHED_ENTRIES))
+    ):
+        repeats = counts[some]
+        reached = np.repeat(some, repeats)
+        steps = np.arange(len(reached)) + np.repeat(shortest[some] - repeats.cumsum() + repeats, repeats)
+        starts, worth = reached - steps, later[reached] - costs[steps]
+        np.maximum.at(values, starts, worth)
+        best = worth == values[starts]
+        targets[starts[best]] = reached[best]
     return values, targets

@@ -6,11 +6,8 @@ import numpy as np
 
 from companion import budgets
 from companion.content.contest.ascent import improved
-from companion.content.contest.expect import field_of
-from companion.content.contest.quadrature import FINE
 from companion.content.contest.replies import ReplySearch
-from companion.content.contest.rivals import Rivals, softmax_rivals, tabulated_rivals
-from companion.content.contest.settings import Contest
+from companion.content.contest.rivals import Rivals
 from companion.content.play.rounds import by_round
 from companion.content.search.problem import Deviation, Findings, Problem
 from companion.content.search.stops import best_stops
@@ -21,19 +18,9 @@ from companion.nash.game import distinct_players
 POLISHED = 1e-9  # of the tolerance
 
 
-def rivals_of(contest: Contest, profile: MixedProfile, player: int) -> Rivals:
-    """In closed form where there is one, and else by the quadrature."""
-    own = contest.as_producer(player)
-    if profile.pure and len(contest.slots) == 1:
-        return softmax_rivals(own, np.delete(profile.mean, player, axis=0))
-    field, chances, alike = field_of(contest, profile, FINE)
-    return tabulated_rivals(own, field, field.table(field.attention(chances)[alike.places[player]]))
-
-
-def problem(contest: Contest, profile: MixedProfile, player: int, job: Job) -> Problem:
+def problem(rivals: Rivals, profile: MixedProfile, player: int, job: Job) -> Problem:
     """Climb from many starts. Where they apply, a grid bounds the gain, or a stopping rule is exact."""
-    rivals = rivals_of(contest, profile, player)
-    market, standard = rivals.contest.market, contest.standard
+    market, standard = rivals.contest.market, rivals.contest.standard
 
     def shares(strategy: Array) -> Array:
         return rivals.shares(strategy[:, None])[:, 0]

@@ -63,7 +63,7 @@ class ReplySearch:
 
     def whole_plans(self, starts: int, steps: int) -> None:
         """Climb from the own plans, and from so many new ones."""
-        own = self.own[:, self.likeliest[: 10 * starts]]
+        own = self.own[:, self.likeliest[: budgets.OWN_STARTS * starts]]
         plans = np.concatenate([own, varied(self.contest, self.pool, starts, self.rng)], axis=1)
         from_the_start = np.zeros(plans.shape[1], int)
         self.climb(plans, from_the_start, from_the_start, steps)
@@ -121,6 +121,13 @@ class ReplySearch:
         if grid.rounds == self.market.horizon:  # otherwise its last rounds take no account of those left out
             self.shortfalls = np.maximum(self.shortfalls, missed)
         return grid
+
+    def quickly(self, late: bool = False) -> None:
+        """Enough to beat a profile that is far from equilibrium."""
+        self.whole_plans(budgets.QUICK_STARTS.allows(self.price), budgets.QUICK_STEPS)
+        if late:
+            count = budgets.QUICK_LATE_SHARE * budgets.LATE_CHANGES.allows(self.price)
+            self.late_changes(int(count), budgets.QUICK_STEPS)
 
     def thoroughly(self) -> None:
         """As much as a check does, the grid aside."""

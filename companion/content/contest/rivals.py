@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion import budgets, require
+from companion import require
+from companion.content.contest.expect import field_of
 from companion.content.contest.field import Field
+from companion.content.contest.quadrature import FINE, Accuracy
 from companion.content.contest.settings import Contest
 from companion.content.contest.table import Table
 from companion.content.play.rounds import by_round, stretches
 from companion.estimate import Array
 from companion.learning import scaled_lead
+from companion.nash import MixedProfile
 
 EVERY_ROUND = slice(None)
+MOST_HEATS = 50_000_000
 
 
 class Rivals(NamedTuple):
@@ -40,6 +44,15 @@ class Rivals(NamedTuple):
         return market.present_values(self.shares(plans) - market.cost(plans))
 
 
+def rivals_in(contest: Contest, profile: MixedProfile, accuracy: Accuracy = FINE) -> Callable[[int], Rivals]:
+    """A function that gives any producer's rivals: in closed form where there is one, and else by the quadrature."""
+    if profile.pure and len(contest.slots) == 1:
+        return lambda player: _softmax_rivals(contest.as_producer(player), np.delete(profile.mean, player, axis=0))
+    field, chances, alike = field_of(contest, profile, accuracy)
+    won = field.attention(chances)
+    return lambda player: tabulated_rivals(contest.as_producer(player), field, field.table(won[alike.places[player]]))
+
+
 def tabulated_rivals(contest: Contest, field: Field, table: Table) -> Rivals:
     """Rivals who may mix, and compete for any number of places."""
     explored = table(np.zeros(len(field.heats)), field.heats[:, 0, -1])[0]
@@ -48,11 +61,11 @@ def tabulated_rivals(contest: Contest, field: Field, table: Table) -> Rivals:
     )
 
 
-def softmax_rivals(contest: Contest, plans: Array) -> Rivals:
+def _softmax_rivals(contest: Contest, plans: Array) -> Rivals:
     """Rivals with one plan each, and one place. Its attention is a logistic function of the lead over their best."""
     market, content = contest.market, by_round(plans)
     shape = market.horizon, 1, len(market.users)
-    require.count("horizon × users, to look for deviations,", shape[0] * shape[2], high=budgets.QUADRATURE_ENTRIES)
+    require.count("horizon × users, to look for deviations,", shape[0] * shape[2], high=MOST_HEATS)
     leaders, crowds = np.zeros(shape), np.zeros(shape)  # the best score, and all weights where the best one's is 1
     active, remembered = contest.active(content), contest.memory.remembered(content)
     for rounds, present in stretches(active):

@@ -1,7 +1,7 @@
 """The shortcuts that every contest declares."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from companion.content.contest import concavity
 from companion.content.contest.candidates import candidates
 from companion.content.contest.expect import expect, expect_mixed
 from companion.content.contest.problems import problem
+from companion.content.contest.rivals import rivals_in
 from companion.content.contest.settings import Contest
 from companion.content.search.equilibria import EquilibriumSearch
 from companion.content.shortcuts import Shortcuts
@@ -20,7 +21,7 @@ ROUNDING = 1e-12  # as a share of each entry
 
 def contest_shortcuts(contest: Contest, certify: Callable[[], Array | None] = lambda: None) -> Shortcuts:
     """`certify()` returns a symmetric profile that the rule's own theorem proves an equilibrium, if there is one."""
-    certified = cache(certify)
+    certified, latest_rivals = cache(certify), lru_cache(maxsize=1)(partial(rivals_in, contest))
 
     def proves(profile: MixedProfile) -> bool:
         known = certified()
@@ -40,7 +41,7 @@ def contest_shortcuts(contest: Contest, certify: Callable[[], Array | None] = la
         expect=partial(expect, contest),
         expect_mixed=partial(expect_mixed, contest),
         proves=proves,
-        problem=partial(problem, contest),
+        problem=lambda profile, player, job: problem(latest_rivals(profile)(player), profile, player, job),
         candidates=propose,
         tested=True,
     )
