@@ -1,11 +1,13 @@
-"""Looks inside a user's rule: what its state holds, which numbers it mentions, and which shortcuts it declares."""
+"""Looks inside a user's rule: what its state holds, which numbers it mentions, and what it declares or asks for."""
 
 import dis
+import inspect
 import random
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from functools import cache
 from numbers import Number
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -49,6 +51,11 @@ def _is_market(value: Any) -> bool:
 def snapshot(value: Any) -> dict[Place, Any]:
     """A record of what `value` holds now, to give to `changed` later."""
     return {place: _frozen(leaf) for place, leaf in leaves(value)}
+
+
+def snapshot_without_generators(value: Any) -> dict[Place, Any]:
+    """A `snapshot` that drawing random numbers leaves unchanged."""
+    return {place: _frozen(leaf) for place, leaf in leaves(value) if not isinstance(leaf, GENERATORS)}
 
 
 def _frozen(leaf: Any) -> Any:
@@ -109,6 +116,24 @@ def mentioned_arrays(rule: object, state: Any) -> Iterator[np.ndarray]:
             continue
         if numbers.dtype.kind in "iuf":
             yield numbers.astype(float, copy=False)
+
+
+def takes_rng(start: Callable[..., Any]) -> bool:
+    """Whether a rule's `start` asks for random numbers."""
+    return "rng" in _parameters(getattr(start, "__func__", start))
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> frozenset[str]:
+    """Remembered, since reading a signature takes longer than a short run."""
+    return frozenset(inspect.signature(function).parameters)
+
+
+def started(start: Callable[..., Any], *arguments: Any, seed: int) -> Any:
+    """The fresh state from a rule's `start`, which gets a new generator if it asks for one."""
+    if takes_rng(start):
+        return start(*arguments, rng=np.random.default_rng(seed))
+    return start(*arguments)
 
 
 def declared_shortcuts(rule: Any, market: Any, none: Declared) -> Declared:

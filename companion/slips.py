@@ -1,5 +1,6 @@
 """Catches the usual slips in a user's rule, by playing a few rounds of it in plain Python and watching."""
 
+import inspect
 import random
 import reprlib
 import warnings
@@ -11,30 +12,39 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.inspecting import GENERATORS, changed, leaves, mentioned, snapshot
+from companion.inspecting import GENERATORS, changed, leaves, mentioned, snapshot, snapshot_without_generators
 
 WATCHED_ROUNDS = 100  # watching costs a copy of the state for each call
 PROBED_ROUNDS = 5000  # how long a rule may take to react at all
 PROBING_BUDGET = 30_000  # rounds in all: about a second, and only for a rule that seems not to react
+HOW_TO_ASK = "for random numbers, write `def start(self, market, rng)`, keep `rng` in the state, and draw only from it"
 
 
 class Scene(NamedTuple):
-    """One made-up run. `play(state, watch)` yields each round's decision, and looks for slips if `watch` is set."""
+    """One made-up run."""
 
-    start: Callable[[], Any]
-    play: Callable[[Any, bool], Iterator[Any]]
+    start: Callable[[int], Any]  # a fresh state, given the seed of any `rng` that the rule asks for
+    play: Callable[[Any, bool], Iterator[Any]]  # yields each round's decision, and looks for slips if told to watch
+
+
+def require_known_arguments(rule: Any) -> None:
+    """Raise ValueError if `start` needs more than a market and an `rng`."""
+    for other in list(inspect.signature(rule.start).parameters.values())[1:]:
+        needed = other.default is other.empty and other.kind not in (other.VAR_POSITIONAL, other.VAR_KEYWORD)
+        if needed and other.name != "rng":
+            raise ValueError(f"{type(rule).__name__}.start takes `{other.name}`, which nothing supplies; {HOW_TO_ASK}")
 
 
 def require_sound(rule: Any, scene: Scene) -> None:
-    """Raise ValueError unless the rule's runs start afresh and depend on nothing but the scene."""
+    """Raise ValueError unless the rule's runs start afresh and depend on nothing but the scene and the seed."""
     name, surroundings = type(rule).__name__, mentioned(rule)
     # The modules' own functions are methods of their global generators.
     dice = [np.random.random.__self__, random.random.__self__, *_generators(surroundings)]  # type: ignore[attr-defined]
     unrolled = snapshot(dice)
-    state, bystander = scene.start(), scene.start()
+    reseeded, state, bystander = scene.start(1), scene.start(0), scene.start(0)
     if rule.compiled:
         _require_compilable(name, state)
-    fresh, own_dice = snapshot(bystander), _generators(state)
+    fresh, own_dice = snapshot(bystander), _deaf_to_the_seed(state, reseeded)
     starts_differ, own_unrolled = changed(fresh, state), snapshot(own_dice)
     try:
         first = _decisions(scene, state, watch=True)
@@ -42,21 +52,42 @@ def require_sound(rule: Any, scene: Scene) -> None:
         if changed(unrolled, dice) or changed(own_unrolled, own_dice):
             raise ValueError(
                 f"{name} draws random numbers of its own, so no two strategies could be compared on the same luck; "
-                "return chances from an algorithm's choose, or use a mechanism's `draw`"
+                f"{HOW_TO_ASK}"
             )
     if changed(fresh, bystander):
         raise ValueError(
             f"{name} shares its state between runs, so one run learns from another; make new arrays in start"
         )
-    if starts_differ or not np.array_equal(first, _decisions(scene, scene.start(), watch=False), equal_nan=True):
+    if starts_differ or not np.array_equal(first, _decisions(scene, scene.start(0), watch=False), equal_nan=True):
         raise ValueError(
             f"two identical runs of {name} differ: it draws random numbers of its own, or shares state between runs "
-            "through a variable outside the state"
+            f"through a variable outside the state; {HOW_TO_ASK}"
         )
 
 
 def _generators(value: Any) -> list[Any]:
     return [leaf for _, leaf in leaves(value) if isinstance(leaf, GENERATORS)]
+
+
+def _deaf_to_the_seed(state: Any, reseeded: Any) -> list[Any]:
+    """The generators in `state`, except `rng` and its offspring: the NumPy Generators that another seed changes."""
+    one, other = snapshot(state), snapshot(reseeded)
+    return [
+        leaf
+        for place, leaf in leaves(state)
+        if isinstance(leaf, GENERATORS)
+        and (one[place] == other.get(place) or not isinstance(leaf, np.random.Generator))
+    ]
+
+
+@contextmanager
+def rewinding(state: Any) -> Iterator[None]:
+    """Afterwards the state's NumPy Generators give the same numbers again."""
+    sources = [each.bit_generator for each in _generators(state) if isinstance(each, np.random.Generator)]
+    positions = [source.state for source in sources]
+    yield
+    for source, position in zip(sources, positions, strict=True):
+        source.state = position
 
 
 def _decisions(scene: Scene, state: Any, watch: bool) -> np.ndarray:
@@ -68,9 +99,9 @@ def _require_compilable(name: str, state: Any) -> None:
     if isinstance(state, tuple):
         for member in state:
             _require_compilable(name, member)
-    elif not (state is None or isinstance(state, np.ndarray | np.generic | Number | str)):
+    elif not (state is None or isinstance(state, np.ndarray | np.generic | Number | str | np.random.Generator)):
         raise ValueError(
-            f"{name} is compiled, so its start must return a tuple of arrays and numbers, "
+            f"{name} is compiled, so its start must return a tuple of arrays, numbers and perhaps `rng`, "
             f"but the state holds a {type(state).__name__}"
         )
 
@@ -90,9 +121,9 @@ def require_in_place(rule: Any, method: str, returned: Any, state: Any) -> None:
 def warn_unless_it_reacts(rule: Any, scenes: Iterator[Scene], horizon: int) -> None:
     """Warn if the rule decides alike in all of `scenes`, which differ only in what the players do."""
     rounds, usual = min(horizon, PROBED_ROUNDS), next(scenes)
-    for other in islice(scenes, max(PROBING_BUDGET // rounds, 3)):
-        fresh = snapshot(state := other.start())
-        pairs = zip(usual.play(usual.start(), False), other.play(state, False), strict=True)
+    for seed, other in enumerate(islice(scenes, max(PROBING_BUDGET // rounds, 3))):
+        fresh = snapshot_without_generators(state := other.start(seed))
+        pairs = zip(usual.play(usual.start(seed), False), other.play(state, False), strict=True)
         with np.errstate(all="ignore"):
             if not all(np.array_equal(one, two) for one, two in islice(pairs, rounds)):
                 return

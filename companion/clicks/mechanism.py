@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from companion.clicks.market import Market
 from companion.compiling import jittable
 from companion.estimate import Array
+from companion.inspecting import started, takes_rng
 from companion.nash import MixedProfile
 
 NOBODY = -1  # what `choose` returns to recommend nothing
@@ -64,9 +65,14 @@ class Shortcuts:
 class Mechanism(ABC):
     """A rule for showing arms. Subclass it with `start`, `choose` and `update`, in plain NumPy.
 
+    For more random numbers than `choose`'s one `draw`, write `def start(self, market, rng)`. Each run then gets a
+    fresh NumPy `Generator`, seeded from the call's seed, to keep in the state and draw from in any method. No other
+    generator is allowed.
+
     Attributes:
         compiled: Set it to True in the class to have Numba compile `choose` and `update`; the results stay the same.
-            They may then call only NumPy and functions marked `companion.compiling.jittable`.
+            They may then call only NumPy and functions marked `companion.compiling.jittable`, and give the
+            methods of `rng` numbers as parameters, not arrays.
 
     Example:
         >>> import numpy as np
@@ -83,23 +89,40 @@ class Mechanism(ABC):
         >>> market = clicks.Market([0.75, 0.7], 10, clicks.Quadratic(5))
         >>> int(clicks.Game(market, LeastIgnored()).simulate([0, 1], rng=0).arms[0, -1])
         1
+
+        Thompson sampling, for rewards of 0 or 1:
+
+        >>> class Thompson(clicks.Mechanism):
+        ...     def start(self, market, rng):
+        ...         return np.ones(market.arms), np.ones(market.arms), rng
+        ...     @staticmethod
+        ...     def choose(state, round, draw):
+        ...         liked, disliked, rng = state
+        ...         return rng.beta(liked, disliked).argmax()
+        ...     @staticmethod
+        ...     def update(state, round, arm, clicked, reward):
+        ...         state[0][arm] += reward
+        ...         state[1][arm] += clicked - reward
+        >>> market = clicks.Market([0.9, 0.1], 200, clicks.Quadratic(5))
+        >>> bool(clicks.Game(market, Thompson()).payoffs([1, 1], runs=10, rng=0).mean[0] > 180)
+        True
     """
 
     compiled: ClassVar[bool] = False
 
     @abstractmethod
     def start(self, market: Market) -> Any:
-        """Begin a run.
+        """Begin a run. Add an argument named `rng` to be given the run's random generator.
 
         Args:
             market: The market. A learner should not read its `values`.
 
         Returns:
-            A fresh state: a tuple or NamedTuple of arrays and numbers.
+            A fresh state: a tuple or NamedTuple of arrays, numbers and perhaps `rng`.
         """
 
     def start_knowing(self, market: Market, rates: Array) -> Any:
-        """What the loop calls to begin a run. Only an oracle, which is told the click rates, overrides it.
+        """An oracle overrides this to be told the click rates. It then replaces `start`, and may also take `rng`.
 
         Args:
             market: The market.
@@ -124,7 +147,7 @@ class Mechanism(ABC):
         Args:
             state: What `start` returned.
             round: The round, counted from 0.
-            draw: A number uniform on [0, 1): the only randomness allowed.
+            draw: A number uniform on [0, 1), for breaking ties or exploring.
 
         Returns:
             An arm, counted from 0, or `NOBODY`.
@@ -158,6 +181,22 @@ class Mechanism(ABC):
             True
         """
         return Shortcuts()
+
+    @property
+    def asks_for_rng(self) -> bool:
+        """Whether what begins a run takes an `rng`, so that the mechanism may draw random numbers."""
+        return takes_rng(self.start_knowing if _is_oracle(self) else self.start)
+
+
+def fresh_state(market: Market, mechanism: Mechanism, rates: Array, seed: int) -> Any:
+    """The state with which a run at these rates begins."""
+    if _is_oracle(mechanism):
+        return started(mechanism.start_knowing, market, rates, seed=seed)
+    return started(mechanism.start, market, seed=seed)
+
+
+def _is_oracle(mechanism: Mechanism) -> bool:
+    return type(mechanism).start_knowing is not Mechanism.start_knowing
 
 
 @jittable

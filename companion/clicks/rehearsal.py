@@ -8,7 +8,7 @@ import numpy as np
 
 from companion import budgets, require, slips
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, fresh_state
 from companion.clicks.play.loop import checked_arm
 from companion.clicks.play.sampling import Simulator
 from companion.estimate import Array, Estimate
@@ -21,6 +21,7 @@ UNSEEN_RUNS = 4  # an event that should have happened in so many runs may still 
 
 def rehearse(market: Market, mechanism: Mechanism) -> None:
     """Raise ValueError on a slip, and warn if the mechanism never reacts."""
+    slips.require_known_arguments(mechanism)
     slips.require_sound(mechanism, next(_scenes(market, mechanism)))
     if market.arms > 1 and market.horizon > 1:
         slips.warn_unless_it_reacts(mechanism, _scenes(market, mechanism), market.horizon)
@@ -49,7 +50,7 @@ def _scenes(market: Market, mechanism: Mechanism) -> Iterator[slips.Scene]:
     cases += [(rng.random(market.arms), rng.random(market.arms)) for _ in range(SCENES - len(cases))]
     for rates, values in cases:
         yield slips.Scene(
-            partial(mechanism.start_knowing, market, rates), partial(_play, market, mechanism, rates, values)
+            partial(fresh_state, market, mechanism, rates), partial(_play, market, mechanism, rates, values)
         )
 
 
@@ -57,18 +58,24 @@ def _play(market: Market, mechanism: Mechanism, rates: Array, values: Array, sta
     luck = np.random.default_rng(1)
     for round in range(market.horizon):
         draw, click_draw, reward_draw = luck.random(3).tolist()
-        arm = checked_arm(mechanism.choose(state, round, draw), market.arms)
-        if watch:
-            # Noting a decision is harmless. Counting or learning here is not, and shows when asked twice.
-            once = snapshot(state)
-            mechanism.choose(state, round, draw)
-            if changed(once, state):
-                raise ValueError(
-                    f"{type(mechanism).__name__}.choose changes the state each time it is asked; "
-                    "count and learn in update, or work from `round`"
-                )
+        choose = partial(_choose_twice, mechanism) if watch else mechanism.choose
+        arm = checked_arm(choose(state, round, draw), market.arms)
         if arm != NOBODY:
             clicked = click_draw < rates[arm]
             returned = mechanism.update(state, round, arm, clicked, float(clicked and reward_draw < values[arm]))
             slips.require_in_place(mechanism, "update", returned, state)
         yield arm
+
+
+def _choose_twice(mechanism: Mechanism, state: Any, round: int, draw: float) -> int:
+    """Noting a decision is harmless. Counting or learning in `choose` is not, and shows when it is asked again."""
+    with slips.rewinding(state):
+        arm = mechanism.choose(state, round, draw)
+        once = snapshot(state)
+    mechanism.choose(state, round, draw)
+    if changed(once, state):
+        raise ValueError(
+            f"{type(mechanism).__name__}.choose changes the state each time it is asked; "
+            "count and learn in update, or work from `round`"
+        )
+    return arm

@@ -6,6 +6,7 @@ from typing import Any
 from companion.content.market import Market
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
+from companion.inspecting import takes_rng
 
 
 class Algorithm(ABC):
@@ -14,11 +15,14 @@ class Algorithm(ABC):
     In each round a user arrives, `choose` gives the chances from which one producer is drawn, and then the
     platform learns. With full information it defines `observe`, and payoffs are exact. With bandit feedback it
     defines `update`. Rounds, users and producers count from 0, and a user is a row number of `market.users`.
-    The functions draw no random numbers of their own.
+
+    For random numbers, write `def start(self, market, rng)`. Each run then gets a fresh NumPy `Generator`, seeded
+    from the call's seed, to keep in the state and draw from in any method. No other generator is allowed. Payoffs
+    are then simulated even with full information, so return chances instead where you can work them out.
 
     Attributes:
         compiled: Set to True to have Numba compile the static methods. The state must then be a tuple or a
-            named tuple of arrays and numbers.
+            named tuple of arrays, numbers and perhaps `rng`. Its methods then take numbers as parameters, not arrays.
         noise: The standard deviation of Gaussian noise on the reward that `update` sees.
 
     Example:
@@ -36,6 +40,22 @@ class Algorithm(ABC):
         >>> market = content.Market([[1]], producers=2, horizon=2, discount=0.9, cost_exponent=2)
         >>> content.Game(market, LastPost()).shares([[[2], [0]], [[0], [0]]])[0]
         Estimate([0.5, 0.75], exact)
+
+        Follow the leader, with scores that are blurred afresh in each round:
+
+        >>> class BlurredLeader(content.Algorithm):
+        ...     def start(self, market, rng):
+        ...         return np.zeros(market.producers), rng
+        ...     @staticmethod
+        ...     def choose(state, round, user):
+        ...         scores, rng = state
+        ...         blurred = scores + rng.standard_normal(len(scores))
+        ...         return 1.0 * (blurred == blurred.max())
+        ...     @staticmethod
+        ...     def observe(state, round, content):
+        ...         state[0][:] += content[:, 0]
+        >>> content.Game(market, BlurredLeader()).shares([[[2], [0]], [[0], [0]]], runs=500, rng=0).mean[0].round(1)
+        array([0.5, 0.9])
     """
 
     compiled = False
@@ -43,7 +63,7 @@ class Algorithm(ABC):
 
     @abstractmethod
     def start(self, market: Market) -> Any:
-        """Begin a run.
+        """Begin a run. Add an argument named `rng` to be given the run's random generator.
 
         Args:
             market: The market that the run is in.
@@ -58,7 +78,7 @@ class Algorithm(ABC):
         """Decide whom to show.
 
         Args:
-            state: What `start` returned. It must not be changed here.
+            state: What `start` returned. It must not be changed here, except by drawing from its `rng`.
             round: The round, from 0.
             user: Who has arrived.
 
@@ -137,3 +157,8 @@ class Algorithm(ABC):
     def sees_content(self) -> bool:
         """Whether the algorithm has full information."""
         return type(self).observe is not Algorithm.observe
+
+    @property
+    def asks_for_rng(self) -> bool:
+        """Whether `start` takes an `rng`, so that the algorithm may draw random numbers."""
+        return takes_rng(self.start)

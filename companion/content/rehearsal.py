@@ -13,7 +13,7 @@ from companion.content.market import Market
 from companion.content.play.rounds import by_round
 from companion.content.search.plans import Catalogue
 from companion.estimate import Array
-from companion.inspecting import changed, snapshot
+from companion.inspecting import changed, snapshot_without_generators, started
 
 ASKED_USERS = 4  # in each round, taking turns
 
@@ -22,8 +22,11 @@ def rehearse(market: Market, algorithm: Algorithm) -> None:
     """Raise ValueError on a slip, and warn if the algorithm never reacts."""
 
     def scene(content: Array) -> slips.Scene:
-        return slips.Scene(partial(algorithm.start, market), partial(_play, market, algorithm, content))
+        return slips.Scene(
+            lambda seed: started(algorithm.start, market, seed=seed), partial(_play, market, algorithm, content)
+        )
 
+    slips.require_known_arguments(algorithm)
     shape = market.producers, min(market.horizon, slips.PROBED_ROUNDS), market.dimensions
     usual = by_round(np.random.default_rng(0).uniform(0.05, 0.8, shape) / np.sqrt(market.dimensions))
     tied = np.broadcast_to(usual[:, :1], usual.shape)  # for what happens only in a tie
@@ -57,7 +60,7 @@ def _play(market: Market, algorithm: Algorithm, content: Array, state: Any, watc
     noise = np.random.default_rng(int(1e6 * content[0].sum()))  # the same for the same content, and else not
     for round, posts in enumerate(content):
         users = (round * ASKED_USERS + np.arange(min(kinds, ASKED_USERS))) % kinds
-        before = snapshot(state) if watch else {}
+        before = snapshot_without_generators(state) if watch else {}
         answers = np.array([_ask(algorithm, state, round, user, market.producers) for user in users.tolist()])
         if watch and changed(before, state):
             raise ValueError(

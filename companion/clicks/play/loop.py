@@ -1,7 +1,8 @@
 """The one simulation loop, which runs any mechanism, compiled or not, with the same results.
 
 A run has a stream of random numbers for each arm's clicks, one for each arm's rewards and one for the mechanism.
-An arm's k-th pull and k-th reward thus use the same numbers whatever anyone plays.
+An arm's k-th pull and k-th reward thus use the same numbers whatever anyone plays. The name of the mechanism's
+stream also seeds its `rng`, if it asks for one.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any, cast
 import numpy as np
 
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism
+from companion.clicks.mechanism import NOBODY, Mechanism, fresh_state
 from companion.clicks.play import blocks
 from companion.compiling import borrower, compiled, has_numba
 from companion.estimate import Array
@@ -83,7 +84,7 @@ def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
 def run(market: Market, mechanism: Mechanism, rates: Array, keys: Any, log: tuple[Any, ...] = _NO_LOG) -> Any:
     """One run's pulls and clicks, a row each. `log`'s three arrays take each round's arm, click and reward."""
     play_rounds = _loop(mechanism.choose, mechanism.update, mechanism.compiled and has_numba())
-    state, counts = mechanism.start_knowing(market, rates), np.zeros((2, market.arms), dtype=np.int64)
+    state, counts = fresh_state(market, mechanism, rates, keys[-1]), np.zeros((2, market.arms), dtype=np.int64)
     if market.rewards is None:
         play_rounds(0, market.horizon, state, rates, market.values, keys, _NO_REWARDS, counts, log)
         return counts

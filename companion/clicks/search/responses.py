@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from companion import budgets
+from companion.clicks.mechanism import fresh_state
 from companion.clicks.play.sampling import Simulator
 from companion.estimate import Array
 from companion.inspecting import mentioned_arrays
@@ -54,7 +55,7 @@ def scanned_rates(simulator: Simulator, profile: MixedProfile) -> Array:
     if simulator.shortcuts.smooth:
         return np.empty(0)
     market, mechanism, most = simulator.market, simulator.mechanism, budgets.ARMS_LANDMARKS
-    arrays = mentioned_arrays(mechanism, mechanism.start_knowing(market, market.targets))
+    arrays = mentioned_arrays(mechanism, fresh_state(market, mechanism, market.targets, seed=0))
     mentioned = [number for array in arrays if array.size <= most for number in array.flat if 0 < number < 1]
     rivals = profile.mean[np.argsort(-market.values)[: budgets.ARMS_RIVALS]]
     marks = np.unique([*list(dict.fromkeys(mentioned))[:most], *rivals])

@@ -13,6 +13,7 @@ from companion.content.play.rounds import BATCH_ENTRIES, Draws, arrival_edges, b
 from companion.content.play.tree import enumerate_histories, histories
 from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
+from companion.inspecting import started
 from companion.nash import Job, MixedProfile
 from companion.progress import progress
 
@@ -29,7 +30,11 @@ class Evaluator:
     @property
     def exact(self) -> bool:
         """Whether `expect` is available."""
-        if self.shortcuts.expect or not self.algorithm.bandit:
+        if self.shortcuts.expect:
+            return True
+        if self.algorithm.asks_for_rng:
+            return False
+        if not self.algorithm.bandit:
             return True
         few = histories(self.market, self.market.horizon - 1) <= budgets.MOST_BRANCHES
         return few and not self.algorithm.noise and not self.shortcuts.play
@@ -123,7 +128,7 @@ class Evaluator:
             tables = np.empty((rows.stop - first, market.horizon, market.producers))
             with slips.naming_bad_indices(self.algorithm):
                 for row, table in enumerate(tables, first):
-                    state = self.algorithm.start(market)
+                    state = started(self.algorithm.start, market, seed=draws.seed(row))
                     run(state, content, market.users, picks[row], draws.noise[row], table, record, row)
             require_chances(tables)
             record.own_shares[rows] = tables[:, :, player]

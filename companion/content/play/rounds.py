@@ -19,6 +19,10 @@ class Draws(NamedTuple):
     uniform: Array
     noise: Array
 
+    def seed(self, row: int) -> int:
+        """A seed that goes wherever this run's numbers go. NumPy hashes it, so its stream is unrelated to them."""
+        return int(self.uniform[row, 0] * 2**53)  # all the bits of a float
+
 
 def by_round(profile: Array) -> Array:
     """A read-only copy of a profile, shaped (horizon, producers, dimensions)."""

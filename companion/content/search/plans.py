@@ -10,7 +10,7 @@ import numpy as np
 from companion import budgets
 from companion.content.market import Market
 from companion.estimate import Array
-from companion.inspecting import mentioned_arrays
+from companion.inspecting import mentioned_arrays, started
 
 SPANS = (2, 3, 5, 8, 13)  # the lengths of streak to try, each about half as long again as the last
 JUST_OVER = 1 + 1e-12  # a level must be reached despite rounding
@@ -60,7 +60,7 @@ class Catalogue:
         self.market, self.player = market, player
         self.mentions = [
             numbers
-            for numbers in mentioned_arrays(algorithm, algorithm.start(market))
+            for numbers in mentioned_arrays(algorithm, started(algorithm.start, market, seed=0))
             if numbers.size and np.isfinite(numbers).all() and numbers.min() >= 0 and numbers.any()
         ]
         self.working = (np.arange(market.horizon) < market.horizon - 1).astype(float)
