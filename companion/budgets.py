@@ -81,6 +81,11 @@ SURVIVAL_VALUES = 20_000_000
 EFFORT_POINTS = tuple(2**power for power in range(6, 18))  # refined until the bound on their loss is small enough
 SURVIVAL_POINTS = tuple(4**power for power in range(4, 9))
 
+# ---- Rules that ask for `rng`, in either game. Seconds, like the rest.
+
+RNG_START = 5e-5  # making a run's generator, and handing it to compiled code
+COMPILED_SAMPLE, PLAIN_SAMPLE = 3e-8, 1e-6  # one beta variate; a rule is taken to draw one a player in each round
+
 # ---- The click-bandit
 
 # The price of a run. A round of the compiled loop is the unit, and the rest are measured in such rounds.

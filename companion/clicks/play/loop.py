@@ -61,8 +61,9 @@ def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
     if compile:
         choose, update = (compiled(method, forceinline=True, boundscheck=True) for method in (choose, update))
 
-    def play_rounds(first: int, last: int, *arguments: Any) -> None:
-        state, rates, values, keys, sampled, counts, log = borrowed(arguments)
+    def play_rounds(first: int, last: int, state: Any, *arrays: Any) -> None:
+        # The state comes apart, since Numba is slow to find the type of any tuple that has a generator in it.
+        state, (rates, values, keys, sampled, counts, log) = borrowed((state, arrays))
         for round in range(first, last):
             arm = checked(choose(state, round, uniform(keys[-1], round)), len(rates))
             if arm == NOBODY:

@@ -53,7 +53,11 @@ class Simulator:
         rounds = budgets.ARMS_RUN_START + horizon * (1 if self.mechanism.compiled else budgets.ARMS_PLAIN_ROUND)
         if self.market.rewards is not None:
             rounds += budgets.ARMS_SAMPLED_REWARD * (horizon + loop.RING * self.market.arms)
-        return rounds * budgets.ARMS_ROUND_SECONDS
+        seconds = rounds * budgets.ARMS_ROUND_SECONDS
+        if self.mechanism.asks_for_rng:
+            each_sample = budgets.COMPILED_SAMPLE if self.mechanism.compiled else budgets.PLAIN_SAMPLE
+            seconds += budgets.RNG_START + horizon * self.market.arms * each_sample
+        return seconds
 
     @property
     def _solve_seconds(self) -> float:

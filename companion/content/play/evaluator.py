@@ -46,6 +46,9 @@ class Evaluator:
             return self.shortcuts.seconds
         each_round = budgets.COMPILED_ROUND if self.algorithm.compiled else budgets.PLAIN_ROUND
         run = budgets.PLAIN_ROUND + self.market.horizon * each_round
+        if self.algorithm.asks_for_rng:
+            each_sample = budgets.COMPILED_SAMPLE if self.algorithm.compiled else budgets.PLAIN_SAMPLE
+            run += budgets.RNG_START + self.market.horizon * self.market.producers * each_sample
         if not self.exact:
             return run
         if self.algorithm.bandit:
