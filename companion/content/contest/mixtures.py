@@ -21,6 +21,7 @@ from companion.nash.restricted import Restricted
 
 FIRST_PLANS = 12
 WORTHWHILE = 0.1  # a newcomer gains at least this share of what the best one does
+HOPELESS = 0.01  # of the usual tolerance
 APART = 0.5
 
 
@@ -52,8 +53,12 @@ class MixedSolver:
         for own, mixture, won in zip(self.owns, mixtures, field.attention([m.chances for m in mixtures]), strict=True):
             market, plans, chances = own.market, by_round(mixture.strategies), mixture.chances
             tolerance = self.job.tolerance or exact_tolerance(
-                market, cap, market.discounts @ market.cost(plans) @ chances
+                market, cap, float(market.discounts @ market.cost(plans) @ chances)
             )
+            if (
+                not thorough
+            ):  # traces of stale plans may be all that a hopeless class spends, and they go before a check
+                tolerance = max(tolerance, self.job.tolerance or HOPELESS * cap)
             search = ReplySearch(
                 tabulated_rivals(own, field, field.table(won)), plans, chances, field.content, tolerance, self.job.rng
             )
@@ -72,14 +77,14 @@ class MixedSolver:
 def _newcomers(search: ReplySearch) -> Array:
     """The best whole plans, and the best changes of plan in any round that still misses the tolerance."""
     found, market = search.changes(), search.market
-    whole = np.where(found.firsts == 0, found.gains, 0)
+    whole = np.where(found.firsts == 0, found.gains + search.values[0] @ search.chances - search.values[0].max(), 0)
     late = (
         found.gains
         * search.chances[found.sources]
         * (search.round_gains[found.firsts] > search.tolerance / 4)
         * (found.firsts > 0)
     )
-    places = []
+    places: list[int] = []
     for merits, gains in [(whole, whole), (late, found.gains * market.discounts[found.firsts])]:
         ranked = np.argsort(-merits)[: (merits > WORTHWHILE * merits.max()).sum()]
         count = max(budgets.NEWCOMERS, len(search.chances) // 4)
