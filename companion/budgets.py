@@ -74,8 +74,8 @@ FEWER_STAYERS = 4  # counts of staying producers to try, down from the most that
 # Contests. A plan's price is that of looking up its score for each round and user.
 LOOKUP = 1e-7
 QUICK_STARTS = Budget(0.002, least=6, most=45)  # new starts in a step of the mixed solver; the next step has others
-THOROUGH_STARTS = Budget(0.005, least=6, most=450)  # before it stops, and in a check
-LATE_CHANGES = Budget(0.01, least=2, most=2000)  # pairs of an own plan and a later round from which to change it
+THOROUGH_STARTS = Budget(0.02, least=6, most=450)  # before it stops, and in a check
+LATE_CHANGES = Budget(0.02, least=2, most=2000)  # pairs of an own plan and a later round from which to change it
 ALL_LATE_ROUNDS = 64  # in a longer game, only some rounds are tried
 LATE_TAILS = 3  # other ways to go on from each, besides carrying on and giving up
 GRID_CHANGES = 30  # the grid's best changes of plan, which are then climbed

@@ -10,7 +10,7 @@ from companion.estimate import Array
 
 DEAREST = 1e100  # no effort is worth so much, and sums of such costs stay finite
 TINY = 1e-100  # keeps a quotient of zeros at zero
-NEWTON_STEPS = 20  # three or four are usual
+NEWTON_STEPS, CLOSE = 20, 1 - 1e-5  # three or four are usual, and the last one squares the error
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Cost:
 
     Args:
         exponent: At least 1.
-        scale: A number above 0, or one a producer. If they differ, only a whole profile has a cost, and the rest is
-            asked of `market.as_producer(producer).cost`.
+        scale: A number above 0, or one a producer. If they differ, only a whole profile, shaped (producers, horizon,
+            dimensions), has a cost, and the rest is asked of `market.as_producer(producer).cost`.
 
     Example:
         >>> from companion import content
@@ -134,9 +134,9 @@ class Cost:
         effort = np.minimum(wanted, self.effort_at_slope(wanted / reach))
         for _ in range(NEWTON_STEPS):  # in the logarithm of effort, where they close in from above
             braking = reach * self.slope(effort) + TINY
-            ratio = wanted / (effort + braking)
+            ratio = np.minimum(wanted / (effort + braking), 1)
             effort = effort * ratio ** ((effort + braking) / (effort + (self.exponent - 1) * braking))
-            if self.exponent == 2 or (np.abs(ratio - 1) * effort < 1e-5 * effort + TINY).all():
+            if self.exponent == 2 or ((ratio > CLOSE) | (effort == 0)).all():
                 break
         return effort
 
@@ -144,6 +144,11 @@ class Cost:
     def linear(self) -> bool:
         """Whether every unit of effort costs the same."""
         return self.exponent == 1
+
+    @property
+    def unit(self) -> float:
+        """The effort that costs 1. Searches measure their steps in it, so that the scale changes no verdict."""
+        return float(self.effort_worth(1.0))
 
     @property
     def largest_effort(self) -> float:

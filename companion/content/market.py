@@ -224,7 +224,9 @@ class Market:
         return self.cost.effort_worth(self.later_values(np.ones(self.horizon)))
 
     def __repr__(self) -> str:
-        scales = np.array2string(np.asarray(self.cost_scale), separator=", ", formatter={"all": "{:g}".format})
+        scales = np.array2string(
+            np.asarray(self.cost_scale), separator=", ", formatter={"all": "{:g}".format}, threshold=6
+        )
         scaled = "" if self.cost.scale == 1 else f", cost_scale={scales}"
         return (
             f"Market(users: {len(self.users)} × {self.dimensions}, producers={self.producers}, "

@@ -4,12 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.content.contest.rivals import Rivals
+from companion.content.cost import TINY
+from companion.content.market import Market
 from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
 NEGLIGIBLE = 1e-10  # rounds that are together worth less are left as they are
-FIRST_REACH, LONGEST_REACH = 0.2, 1e6  # effort moved for each unit of benefit, over the square of the rate
-BACKING_OFF = 0.25  # of the reach, after a step that loses
+# The reach is the effort moved for each unit of benefit. Benefits grow with the rate, so the first is divided by it.
+FIRST_REACH, LONGEST_REACH = 0.2, 1e6
+STRIDING, BACKING_OFF = 4, 0.25  # the most that the next reach may be, after a step that gains and one that loses
 PATIENCE = 3  # steps in a row that gain next to nothing, since the reach varies from step to step
 
 
@@ -38,7 +41,8 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
 
     climbing = np.arange(len(firsts))
     values, benefits = evaluate(posts, climbing)
-    reaches = np.full(len(firsts), FIRST_REACH / np.clip(contest.rates.max(), 1e-3, 1e6))
+    longest = longest_reach(market)
+    reaches = np.full(len(firsts), min(FIRST_REACH * market.cost.unit / max(contest.rates.max(), TINY), longest))
     idle = np.zeros(len(firsts))
     for _ in range(steps):
         now, slope, reach = posts[:, climbing], benefits[:, climbing], reaches[climbing]
@@ -48,9 +52,9 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
         distance = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, moved)
         bend = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, slope - new_slope)
         gains = reached - values[climbing]
-        ideal = distance / np.maximum(bend, distance / LONGEST_REACH + 1e-300)
-        reaches[climbing] = np.where(gains >= 0, np.minimum(ideal, reach * 4), np.minimum(ideal, BACKING_OFF * reach))
-        reaches = np.maximum(reaches, 1e-30)
+        ideal = distance / np.maximum(bend, distance / longest + TINY)
+        reaches[climbing] = np.where(gains >= 0, STRIDING * reach, BACKING_OFF * reach)
+        reaches[climbing] = np.clip(reaches[climbing], TINY, np.maximum(ideal, TINY))
         better = climbing[gains >= 0]
         posts[:, better], benefits[:, better] = trial[:, gains >= 0], new_slope[:, gains >= 0]
         values[better] = reached[gains >= 0]
@@ -59,6 +63,11 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
         if not climbing.size:
             break
     return plans
+
+
+def longest_reach(market: Market) -> float:
+    """A step this long goes all the way to the first-order conditions."""
+    return LONGEST_REACH * market.cost.unit**2
 
 
 def stepped(rivals: Rivals, wanted: Array, reach: Array, rounds: slice) -> Array:
@@ -70,7 +79,7 @@ def stepped(rivals: Rivals, wanted: Array, reach: Array, rounds: slice) -> Array
     effort = np.minimum(market.cost.effort_near(size, reach), market.affordable_effort[rounds, None])
     if standard:
         return np.maximum(effort, standard.floor)[..., None] * standard.line
-    return wanted * (effort / np.maximum(size, 1e-300))[..., None]
+    return wanted * (effort / np.maximum(size, TINY))[..., None]
 
 
 def improved(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, precision: float) -> Array:

@@ -22,7 +22,8 @@ from companion.nash import Job, MixedProfile, Profile
 from companion.nash.game import distinct_players
 from companion.progress import progress
 
-ROUGH_ERROR = 1e-5
+ROUGH_ERROR = 1e-5  # a smaller gain may be the rough quadrature's
+NEARLY_SETTLED = 1e-4  # a full step that moves effort further may be leaving an unstable rest point
 
 
 def candidates(contest: Contest, search: EquilibriumSearch, start: Array | None) -> Iterator[Profile]:
@@ -58,6 +59,8 @@ def stationary(contest: Contest, start: Array, steps: Sequence[float]) -> Array:
     standard = contest.standard
     markets = [contest.as_producer(producer).market for producer in range(len(start))]
 
+    unit = min(market.cost.unit for market in markets)
+
     def respond(profile: Array, accuracy: Accuracy) -> Array:
         slopes = benefits(contest, profile, accuracy)
         if standard:
@@ -68,10 +71,10 @@ def stationary(contest: Contest, start: Array, steps: Sequence[float]) -> Array:
         )
 
     seasons = nash.adapt(start, lambda profile, _: respond(profile, ROUGH), steps)
-    settled = nash.settle(progress(seasons, "adapting", len(steps)), SETTLED)
+    settled = nash.settle(progress(seasons, "adapting", len(steps)), SETTLED * unit)
     # One more full step removes the last trace of the start, and most of the rough quadrature's error.
     response = respond(settled, FINE)
-    return response if np.abs(response - settled).max() <= np.sqrt(SETTLED) else settled
+    return response if np.abs(response - settled).max() <= NEARLY_SETTLED * unit else settled
 
 
 def _plainly_fails(contest: Contest, pure: Array, job: Job) -> bool:

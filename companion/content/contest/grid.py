@@ -11,7 +11,7 @@ from companion.content.play.rounds import earlier_totals
 from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
-COARSEST_STEP = 0.05
+COARSEST_STEP, FINEST_STEP = 0.05, 1e-9
 USELESS = 0.1  # a grid that can lose more than this tells nothing
 CACHED_ENTRIES = 2**14  # these fit the processor's inner cache
 NOISE = 4 * np.finfo(float).eps  # a value that rises by a smaller share of itself is flat
@@ -32,8 +32,8 @@ class Grid:
         self.tail = market.discount**self.rounds / (1 - market.discount) if self.rounds < market.horizon else 0.0
         self.reach = np.maximum(rivals.contest.useful_effort(float(market.mean_user @ line))[: self.rounds], floor)
         budget = min(budgets.GRID_STATES, budgets.GRID_SHARES / len(market.users))
-        finest = max((self.reach - floor).cumsum().sum() / (0.8 * budget), 1e-9)
-        steps = np.geomspace(max(finest, COARSEST_STEP), finest, 80)
+        finest = max((self.reach - floor).cumsum().sum() / (0.8 * budget), FINEST_STEP * market.cost.unit)
+        steps = np.geomspace(max(finest, COARSEST_STEP * market.cost.unit), finest, 80)
         self.step = next((step for step in steps if self._loss(step) <= precision * 0.75), finest)
         self.error = self._loss(self.step) + self.tail
         self.fits = self.rounds**2 < budget / 8 and self._loss(self.step) < USELESS

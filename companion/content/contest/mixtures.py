@@ -92,14 +92,14 @@ class MixedSolver:
 
 def _newcomers(search: ReplySearch) -> Array:
     """The best whole plans, and the best changes of plan in the later rounds that still miss."""
-    found, discounts = search.changes(), search.market.discounts
+    found, discounts, unit = search.changes(), search.market.discounts, search.market.cost.unit
     over_the_list = found.gains + search.values[0] @ search.chances - search.values[0].max()
     whole = np.where(found.firsts == 0, over_the_list, 0)
     wanted = (found.firsts > 0) & (search.round_gains[found.firsts] > LATE_ATTENTION * search.tolerance)
     late = np.where(wanted, found.gains * search.chances[found.sources], 0)
-    points = (found.plans * np.sqrt(discounts)[:, None, None]).swapaxes(0, 1)
+    points = (found.plans * np.sqrt(discounts)[:, None, None] / unit).swapaxes(0, 1)
     count = max(budgets.NEWCOMERS, int(budgets.GROWTH * len(search.chances)))
-    told_apart = (SCORES_APART / np.clip(search.contest.rates.max(), 1, FASTEST)) ** 2
+    told_apart = (SCORES_APART / np.clip(search.contest.rates.max() * unit, 1, FASTEST)) ** 2
     places = _best_distinct(points, whole, np.minimum(APART * whole, told_apart), count)
     places += _best_distinct(points, late, np.minimum(APART * found.gains * discounts[found.firsts], told_apart), count)
     return found.plans[:, places].swapaxes(0, 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion import budgets
-from companion.content.contest.ascent import LONGEST_REACH, improved, stepped
+from companion.content.contest.ascent import improved, longest_reach, stepped
 from companion.content.contest.grid import Grid
 from companion.content.contest.rivals import EVERY_ROUND, Rivals
 from companion.content.contest.starts import Indices, spliced, varied
@@ -97,8 +97,8 @@ class ReplySearch:
         contest, own, active = self.contest, self.own, self.contest.active(self.own)
         pulls = self.rivals.shares_at(contest.memory.remembered(own), EVERY_ROUND)[1]
         benefits = contest.memory.credited(pulls * active[..., None], self.market.discount)
-        reach = np.full(len(self.chances), LONGEST_REACH)
-        better = stepped(self.rivals, own + LONGEST_REACH * benefits, reach, EVERY_ROUND)
+        reach = np.full(len(self.chances), longest_reach(self.market))
+        better = stepped(self.rivals, own + reach[:, None] * benefits, reach, EVERY_ROUND)
         better[:-1] *= active[1:, :, None]
         better[-1] = 0
         gains = ((better - own) * benefits).sum(axis=-1) - self.market.cost(better) + self.market.cost(own)

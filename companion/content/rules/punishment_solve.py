@@ -22,7 +22,7 @@ def survivors(market: Market, threshold: float) -> int:
     """How many producers stay in a pure equilibrium when extra effort never pays.
 
     Args:
-        market: A market under PunishHedge or PunishLinDirectionHedge.
+        market: A market under PunishHedge or PunishLinDirectionHedge, with equal costs.
         threshold: The effort that keeps a producer in; above 0.
 
     Returns:
