@@ -7,7 +7,8 @@ from pathlib import Path
 
 from benchmarks.timing import ONE_CORE
 
-names = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"inputs", "timing"})
+SUPPORT = {"contest_markets", "inputs", "own_rules", "timing"}
+names = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - SUPPORT)
 if unknown := set(sys.argv[1:]) - set(names):
     sys.exit(f"no benchmark named {', '.join(sorted(unknown))}; choose from {', '.join(names)}")
 for name in sys.argv[1:] or names:

@@ -72,7 +72,9 @@ def test_a_fast_one_shot_contest_is_the_all_pay_auction(producers):
 def test_in_an_all_pay_auction_the_weaker_of_two_stays_out_half_the_time():
     game = content.Game(market(horizon=2, cost_scale=[1, 2]), content.LinHedge(100, 0))
     mixed = game.solve().mixed
-    spent = [chances @ plans[:, 0, 0] ** 2 for plans, chances in zip(mixed.strategies, mixed.probabilities, strict=True)]
+    spent = [
+        chances @ plans[:, 0, 0] ** 2 for plans, chances in zip(mixed.strategies, mixed.probabilities, strict=True)
+    ]
     assert spent == pytest.approx([0.9 / 4, 0.9 / 8], abs=0.004)
     assert mixed.probabilities[1] @ (mixed.strategies[1][:, 0, 0] < 0.05) == pytest.approx(0.5, abs=0.02)
 
