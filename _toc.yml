@@ -34,6 +34,7 @@ parts:
   - caption: Further
     numbered: 1
     chapters:
+      - file: book/further/feed
       - file: book/further/sharper
       - file: book/further/partial
       - file: book/further/dynamics

@@ -1,0 +1,101 @@
+"""Feeds that differ in memory, slate and speed, with incumbents (cheap) and amateurs (dear).
+
+The mixtures would fill tens of megabytes, so a row keeps only its measures and an empty profile. To test a row, solve
+its game again and call `summary`. `Table.recheck` needs a profile, and cannot be used.
+"""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from companion import content, nash
+from companion.estimate import Array, Estimate
+
+MEMORIES = (0.1, 0.25, 0.5, 0.75, 1)
+RATES = (1, 2, 4, 8, 16)
+SLATES = {1: [1], 2: [0.7, 0.3], 3: [0.5, 0.3, 0.2]}  # by their places; each hands out the same attention
+DIGITS = 4  # the solver's tolerance leaves the third in doubt
+ATTEMPTS = 3  # equilibria need not be unique, so each game is solved this often
+
+BASE: dict[str, Any] = {
+    "users": [[1]],
+    "cost_scale": [1, 1, 2, 2, 2],
+    "horizon": 6,
+    "discount": 0.9,
+    "cost_exponent": 2,
+    "exploration": 0.1,
+}
+CHANGES: dict[str, dict[str, Any]] = {
+    "base": {},
+    "no exploration": {"exploration": 0},
+    "equal costs": {"cost_scale": [1] * 5},
+    "cost gap 1.2": {"cost_scale": [1, 1, 1.2, 1.2, 1.2]},
+    "cost gap 4": {"cost_scale": [1, 1, 4, 4, 4]},
+    "one incumbent": {"cost_scale": [1, 2, 2, 2, 2]},
+    "one incumbent, gap 4": {"cost_scale": [1, 4, 4, 4, 4]},
+    "3 producers": {"cost_scale": [1, 1, 2]},
+    "10 producers": {"cost_scale": [1] * 4 + [2] * 6},
+    "two tastes": {"users": [[1, 0], [0, 1]]},
+    "two tastes, c = 4": {"users": [[1, 0], [0, 1]], "cost_exponent": 4},
+    "3 rounds": {"horizon": 3},
+    "10 rounds": {"horizon": 10},
+    "discount 0.6": {"discount": 0.6},
+}
+POINTS = [
+    {"market": market, "memory": memory, "places": places, "rate": rate}
+    for market in CHANGES
+    for memory, places, rate in (
+        product(MEMORIES, SLATES, RATES) if market == "base" else product((0.25, 1), (1, 2), RATES[1:])
+    )
+]
+
+
+def game(market: str, memory: float, places: int, rate: float) -> content.Game:
+    """`market` is a key of `CHANGES`. The incumbents come first."""
+    settings = BASE | CHANGES[market]
+    feed = content.Ranking(rate, settings.pop("exploration"), memory, SLATES[places])
+    return content.Game(content.Market(producers=len(settings["cost_scale"]), **settings), feed)
+
+
+def summary(game: content.Game, profile: nash.Profile) -> dict[str, float]:
+    """Welfare, and the mean effort of the cheapest and of the dearest producers. Each leaves out the last round."""
+    mixed, scales = nash.MixedProfile.of(profile), game.market.cost_scales
+    efforts = np.array(
+        [
+            chances @ np.linalg.norm(plans[:, :-1], axis=2).mean(axis=1)
+            for plans, chances in zip(mixed.strategies, mixed.probabilities, strict=True)
+        ]
+    )
+    return {
+        "welfare": float(game.average_welfare(profile).mean),
+        "incumbent": float(efforts[scales == scales.min()].mean()),
+        "amateur": float(efforts[scales == scales.max()].mean()),
+    }
+
+
+def solve(game: content.Game, rng: np.random.Generator, **point: Any) -> nash.Equilibrium:
+    """Each attempt has its own random numbers. The profiles travel as replicates, which are not saved."""
+    starts = [None, *(_uneven_start(game.market, rng) for _ in range(ATTEMPTS - 1))]
+    found = [game.solve(start, rng=rng) for start in starts]
+    check = nash.combined(each.check for each in found)
+    return nash.Equilibrium(np.empty(0), check, replicates=tuple(each.profile for each in found))
+
+
+def _uneven_start(market: content.Market, rng: np.random.Generator) -> Array:
+    """Each producer repeats one random post, so that like producers may settle into unlike roles."""
+    return np.repeat(rng.random((market.producers, 1, market.dimensions)), market.horizon, axis=1)
+
+
+def measure(game: content.Game, profile: nash.Profile, rng: np.random.Generator) -> dict[str, Estimate]:
+    """The saved profile is empty, so it has nothing to measure."""
+    return {}
+
+
+def measure_solved(game: content.Game, found: nash.Equilibrium, rng: np.random.Generator) -> dict[str, Estimate]:
+    """The first attempt's `summary`, and every attempt's welfare. There is nothing if a solve failed."""
+    if not found.replicates:
+        return {}
+    summaries = [summary(game, profile) for profile in found.replicates]
+    values = {**summaries[0], "attempts": [each["welfare"] for each in summaries]}
+    return {name: Estimate.exactly(np.round(value, DIGITS)) for name, value in values.items()}
