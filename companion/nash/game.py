@@ -298,17 +298,9 @@ class Game(ABC):
 
 def distinct_players(profile: MixedProfile, kinds: Sequence[Hashable]) -> tuple[list[int], list[int]]:
     """The first player to face each distinct problem, and for every player the place of theirs in that list."""
-    firsts: list[int] = []
-    places: dict[Hashable, int] = {}
-    problems = [
-        (kind, strategies.tobytes(), chances.tobytes())
-        for kind, strategies, chances in zip(kinds, profile.strategies, profile.probabilities, strict=True)
-    ]
-    for player, problem in enumerate(problems):
-        if problem not in places:
-            places[problem] = len(firsts)
-            firsts.append(player)
-    return firsts, [places[problem] for problem in problems]
+    groups = profile.groups(kinds)
+    places = {player: place for place, group in enumerate(groups) for player in group}
+    return [group[0] for group in groups], [places[player] for player in range(len(profile))]
 
 
 def _check(solver: Solver, profile: MixedProfile, job: Job) -> Check:

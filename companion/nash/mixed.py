@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from math import prod
 
@@ -120,8 +120,11 @@ class MixedProfile:
             probabilities.append(np.bincount(places.ravel(), chances))
         return MixedProfile(strategies, probabilities)
 
-    def groups(self) -> list[list[int]]:
+    def groups(self, kinds: Sequence[Hashable] | None = None) -> list[list[int]]:
         """The players who share a mixture: the same strategies with the same chances, listed in the same order.
+
+        Args:
+            kinds: One label a player, if those with different labels are to be kept apart.
 
         Returns:
             One list of players a mixture, in the order of their first players.
@@ -131,10 +134,11 @@ class MixedProfile:
             >>> nash.MixedProfile([[0.0, 1.0], [0.5], [0.0, 1.0]], [[0.5, 0.5], [1], [0.5, 0.5]]).groups()
             [[0, 2], [1]]
         """
-        sharing: dict[tuple[bytes, bytes], list[int]] = {}
+        sharing: dict[Hashable, list[int]] = {}
         for player, (options, chances) in enumerate(zip(self.strategies, self.probabilities, strict=True)):
             unsigned = options + 0.0  # -0.0 equals 0.0, but has other bytes
-            sharing.setdefault((unsigned.tobytes(), chances.tobytes()), []).append(player)
+            kind = None if kinds is None else kinds[player]
+            sharing.setdefault((kind, unsigned.tobytes(), chances.tobytes()), []).append(player)
         return list(sharing.values())
 
     def replacing(self, player: int, strategy: Array) -> MixedProfile:

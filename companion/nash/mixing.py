@@ -39,9 +39,9 @@ class Classes:
     """The players, grouped by kind. The players of a class face the same problem, and so can play one mixture."""
 
     def __init__(self, kinds: Sequence[Hashable]) -> None:
-        distinct = list(dict.fromkeys(kinds))
-        self.places = [distinct.index(kind) for kind in kinds]  # each player's class
-        self.firsts = [self.places.index(place) for place in range(len(distinct))]  # each class's first player
+        numbers = {kind: number for number, kind in enumerate(dict.fromkeys(kinds))}
+        self.places = [numbers[kind] for kind in kinds]  # each player's class
+        self.firsts: list[int] = np.unique(self.places, return_index=True)[1].tolist()  # each class's first player
         self.sizes = np.bincount(self.places).tolist()
 
     def profile(self, mixtures: Sequence[Mixture]) -> MixedProfile:

@@ -141,6 +141,16 @@ def test_a_search_that_runs_out_of_work_says_how_close_it_came(monkeypatch):
         assert isinstance(failure.value.candidate, nash.MixedProfile) == (seconds > 0)
 
 
+def test_a_search_goes_on_from_a_mixture_that_came_close(monkeypatch):
+    game = content.Game(market(producers=3, horizon=5), content.LinHedge(12, 0.1))
+    close = content.Game(game.market, content.LinHedge(12.3, 0.1)).solve().profile
+    monkeypatch.setattr(budgets, "CONTEST_STEPS", 6)
+    with pytest.raises(nash.NoEquilibriumFound):
+        game.solve()
+    assert not game.check(close)
+    assert game.solve(start=close).check.holds
+
+
 def test_thirty_mixing_producers_can_be_simulated():
     game = content.Game(market(producers=30, horizon=3), content.Ranking(12, 0.1, 0.5, [0.6, 0.4]))
     mixed = game.solve().profile

@@ -33,11 +33,13 @@ def candidates(contest: Contest, search: EquilibriumSearch, start: Array | None)
     elif start is not None:
         yield stationary(contest, start, [0.5] * budgets.SEASONS.most)
     steps = [1.0] * budgets.FULL_SEASONS + [0.5] * budgets.HALF_SEASONS
+    slow = contest.as_producer(int(contest.market.cost_scales.argmin())).floor_is_enough
     for opening in _openings(contest):
-        pure = stationary(contest, opening, steps)
-        if not _plainly_fails(contest, pure, search.job):
+        pure = opening if slow else stationary(contest, opening, steps)
+        if slow or not _plainly_fails(contest, pure, search.job):
             yield pure
-    yield from MixedSolver(contest, search.job).candidates()
+    suggested = None if start is None else MixedProfile.of(search.job.failures[0][0])  # `start` is only its mean
+    yield from MixedSolver(contest, search.job).candidates(suggested)
     if not search.job.failures:  # the game is too large to mix in, and the caller is owed a reason
         yield pure
 

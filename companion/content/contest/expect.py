@@ -14,6 +14,7 @@ from companion.content.play.rounds import by_round, stretches
 from companion.estimate import Array
 from companion.learning import exponential_weights
 from companion.nash import MixedProfile
+from companion.nash.game import distinct_players
 from companion.nash.mixing import Classes
 
 CHUNK_ENTRIES = 2**19  # these fit the processor's outer cache
@@ -78,8 +79,7 @@ def _chunks(contest: Contest, rounds: slice) -> Iterator[slice]:
 
 def field_of(contest: Contest, profile: MixedProfile, accuracy: Accuracy) -> tuple[Field, list[Array], Classes]:
     """The profile on the quadrature's nodes, with one class for those who play alike, and each class's chances."""
-    mixtures = zip(profile.strategies, profile.probabilities, strict=True)
-    alike = Classes([(plans.tobytes(), chances.tobytes()) for plans, chances in mixtures])
+    alike = Classes(distinct_players(profile, [0] * len(profile))[1])
     lists, chances = ([each[first] for first in alike.firsts] for each in (profile.strategies, profile.probabilities))
     market = contest.market.distinct
     _require_room(sum(map(len, lists)) * market.horizon * len(market.users) * ARRAYS)

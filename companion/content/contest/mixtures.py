@@ -39,9 +39,12 @@ class MixedSolver:
         self.allowance = Allowance(budgets.CONTEST_SECONDS)
         self.nearly_done = False  # from then on, every step looks at the late rounds too
 
-    def candidates(self) -> Iterator[MixedProfile]:
+    def candidates(self, start: MixedProfile | None) -> Iterator[MixedProfile]:
         """Each profile that the search cannot beat, and at last the closest."""
         lists = [fresh_plans(own, budgets.FIRST_PLANS, self.job.rng).swapaxes(0, 1) for own in self.own_contests]
+        if start:
+            known = (start.strategies[first] for first in self.classes.firsts)
+            lists = [np.concatenate(both) for both in zip(lists, known, strict=True)]
         return map(self.classes.profile, grow_mixtures(lists, self.restrict, self.respond, budgets.CONTEST_STEPS))
 
     def restrict(self, lists: list[Array]) -> Restricted:

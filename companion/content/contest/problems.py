@@ -1,6 +1,7 @@
 """Each producer's problem in a contest, for checks and best responses."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,56 +10,52 @@ from companion.content.contest.ascent import improved
 from companion.content.contest.replies import ReplySearch
 from companion.content.contest.rivals import Rivals
 from companion.content.play.rounds import by_round
+from companion.content.search.openings import openings
 from companion.content.search.problem import Deviation, Findings, Problem
 from companion.content.search.stops import best_stops
 from companion.estimate import Array
-from companion.nash import Job, MixedProfile
-from companion.nash.game import distinct_players
+from companion.nash import Evidence, Job, MixedProfile
 
 POLISHED = 1e-9  # of the tolerance
 
 
 def problem(rivals: Rivals, profile: MixedProfile, player: int, job: Job) -> Problem:
-    """Climb from many starts. Where they apply, a grid bounds the gain, or a stopping rule is exact."""
-    market, standard = rivals.contest.market, rivals.contest.standard
+    """What any plan would earn `player`, and how to look for a good one."""
 
     def shares(strategy: Array) -> Array:
         return rivals.shares(strategy[:, None])[:, 0]
 
-    def stops(problem: Problem) -> list[Findings]:
-        return [best_stops(problem, standard.floor * standard.line)] if standard else []
+    search, improve = partial(_search, rivals), partial(_polished, rivals)
+    return Problem(rivals.contest.market, profile, player, job, shares, search, improve=improve)
 
-    def polished(problem: Problem, start: Deviation) -> Deviation:
-        options = [start.strategy]
-        for each in stops(problem):
-            options.append(Deviation(start.first, each.deviations[0].strategy).applied_to(start.strategy))
-        firsts = np.full(len(options), start.first)
-        plans = improved(rivals, np.stack(options, 1), firsts, budgets.POLISHING_STEPS, POLISHED * problem.tolerance())
-        return Deviation(start.first, plans[:, rivals.values(plans)[start.first].argmax()])
 
-    def search(problem: Problem) -> Findings:
-        if standard and (rivals.contest.useful_effort(float(market.mean_user @ standard.line)) <= standard.floor).all():
-            return stops(problem)[0]
-        pool = np.concatenate([profile.strategies[each] for each in distinct_players(profile, [0] * len(profile))[0]])
-        replies = ReplySearch(
-            rivals, by_round(problem.support), problem.chances, by_round(pool), problem.tolerance(), job.rng
-        )
-        replies.thoroughly()
-        grid = replies.on_grid()
-        found = replies.changes()
-        best = [
-            np.where(part, found.gains, -np.inf).argmax()
-            for part in (found.firsts == 0, found.firsts > 0)
-            if part.any()
-        ]
-        starts = [Deviation(int(found.firsts[place]), found.plans[:, place]) for place in best]
-        starts += [problem.switching(*deviation) for each in stops(problem) for deviation in each.deviations]
-        problem.tried += replies.tried
-        findings = Findings([polished(problem, start) for start in starts], shortfalls=replies.shortfalls.T)
-        if not grid:
-            return findings
-        # A grid that is too coarse for the tolerance still bounds the gain, but counts as a search.
-        fine = grid.error <= problem.tolerance() / 2
-        return replace(findings, evidence="bracket" if fine else "search", ceiling=grid.value + grid.error)
+def _search(rivals: Rivals, problem: Problem) -> Findings:
+    """Climb from many starts. Where they apply, a stopping rule is exact, or a grid bounds the gain."""
+    standard, profile, tolerance = rivals.contest.standard, problem.profile, problem.tolerance()
+    stops = best_stops(problem, standard.floor * standard.line) if standard else Findings([])
+    if rivals.contest.floor_is_enough:
+        return stops
+    pool = by_round(np.concatenate([profile.strategies[group[0]] for group in profile.groups()]))
+    replies = ReplySearch(rivals, by_round(problem.support), problem.chances, pool, tolerance, problem.job.rng)
+    replies.thoroughly()
+    replies.from_best_of(np.stack(openings(problem.market, profile, problem.player, problem.job.rng), axis=1))
+    grid = replies.on_grid()
+    problem.tried += replies.tried
+    starts = [*replies.best_deviations(), *(problem.switching(*deviation) for deviation in stops.deviations)]
+    findings = Findings([_polished(rivals, problem, start) for start in starts], shortfalls=replies.shortfalls.T)
+    if not grid:
+        return findings
+    # A grid that is too coarse for the tolerance still bounds the gain, but counts as a search.
+    evidence: Evidence = "bracket" if grid.error <= tolerance / 2 else "search"
+    return replace(findings, evidence=evidence, ceiling=grid.value + grid.error)
 
-    return Problem(market, profile, player, job, shares, search, improve=polished)
+
+def _polished(rivals: Rivals, problem: Problem, start: Deviation) -> Deviation:
+    """Climb to the very top. Under a standard a climb never stays in for longer, so the best stop is tried too."""
+    options, standard = [start.strategy], rivals.contest.standard
+    if standard:
+        least = best_stops(problem, standard.floor * standard.line).deviations[0].strategy
+        options.append(Deviation(start.first, least).applied_to(start.strategy))
+    firsts = np.full(len(options), start.first)
+    plans = improved(rivals, np.stack(options, 1), firsts, budgets.POLISHING_STEPS, POLISHED * problem.tolerance())
+    return Deviation(start.first, plans[:, rivals.values(plans)[start.first].argmax()])

@@ -9,8 +9,9 @@ from companion import budgets
 from companion.content.contest.ascent import improved, longest_reach, stepped
 from companion.content.contest.grid import Grid
 from companion.content.contest.rivals import EVERY_ROUND, Rivals
-from companion.content.contest.starts import Indices, spliced, varied
+from companion.content.contest.starts import Indices, allowed, spliced, varied
 from companion.content.search.climb import late_starts
+from companion.content.search.problem import Deviation
 from companion.estimate import Array
 
 PRECISION = 1e-3  # of the tolerance, for a step of a climb
@@ -67,6 +68,13 @@ class ReplySearch:
         plans = np.concatenate([own, varied(self.contest, self.pool, starts, self.rng)], axis=1)
         from_the_start = np.zeros(plans.shape[1], int)
         self.climb(plans, from_the_start, from_the_start, steps)
+
+    def from_best_of(self, plans: Array) -> None:
+        """Climb from the most promising of some whole plans."""
+        plans = allowed(self.contest, plans)
+        best = np.argsort(-self.rivals.values(plans)[0])[: budgets.THOROUGH_STARTS.allows(self.price)]
+        from_the_start = np.zeros(len(best), int)
+        self.climb(plans[:, best], from_the_start, from_the_start, budgets.THOROUGH_STEPS)
 
     def late_changes(self, count: int, steps: int) -> None:
         """Discounting hides late rounds from those climbs, so try other ways to go on from there."""
@@ -138,3 +146,10 @@ class ReplySearch:
         """Everything found so far."""
         plans, *rest = zip(*self.found, strict=True)
         return Changes(np.concatenate(plans, axis=1), *map(np.concatenate, rest))
+
+    def best_deviations(self) -> list[Deviation]:
+        """The best whole plan, and the best change of plan in a later round, if there is one."""
+        found = self.changes()
+        parts = found.firsts == 0, found.firsts > 0
+        places = [np.where(part, found.gains, -np.inf).argmax() for part in parts if part.any()]
+        return [Deviation(int(found.firsts[place]), found.plans[:, place]) for place in places]

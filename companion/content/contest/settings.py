@@ -68,3 +68,11 @@ class Contest:
         market, rates = self.market, np.minimum(self.rates, FASTEST)
         benefit = (1 - self.exploration) * self.steepest * appeal * self.memory.credited(rates, market.discount)
         return np.minimum(market.cost.effort_at_slope(benefit), market.affordable_effort)
+
+    @property
+    def floor_is_enough(self) -> bool:
+        """Whether there is a standard, and doing more than it asks never pays."""
+        if not self.standard:
+            return False
+        appeal = float(self.market.mean_user @ self.standard.line)
+        return bool((self.useful_effort(appeal) <= self.standard.floor).all())
