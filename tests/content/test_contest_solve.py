@@ -143,7 +143,7 @@ def test_a_search_that_runs_out_of_work_says_how_close_it_came(monkeypatch):
 
 def test_a_search_goes_on_from_a_mixture_that_came_close(monkeypatch):
     game = content.Game(market(producers=3, horizon=5), content.LinHedge(12, 0.1))
-    close = content.Game(game.market, content.LinHedge(12.3, 0.1)).solve().profile
+    close = content.Game(game.market, content.LinHedge(15, 0.1)).solve().profile
     monkeypatch.setattr(budgets, "CONTEST_STEPS", 6)
     with pytest.raises(nash.NoEquilibriumFound):
         game.solve()
