@@ -97,5 +97,5 @@ def measure_solved(game: content.Game, found: nash.Equilibrium, rng: np.random.G
     if not found.replicates:
         return {}
     summaries = [summary(game, profile) for profile in found.replicates]
-    values = {**summaries[0], "attempts": [each["welfare"] for each in summaries]}
+    values: dict[str, Any] = {**summaries[0], "attempts": [each["welfare"] for each in summaries]}
     return {name: Estimate.exactly(np.round(value, DIGITS)) for name, value in values.items()}
