@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 EXPLORATION = 0.1
 STEPS = (1, 1 / 2, 1 / 3, 1 / 4)  # towards LinEXP3's best responses
-UNEQUAL_STEPS = (1,) * 8  # towards LinHedge's, where no formula gives the equilibrium
 BASES = {
     "proof": "equilibrium, proved",
     "bracket": "equilibrium, checked on a grid",
@@ -31,13 +31,14 @@ def compare_platforms(
 ) -> pd.DataFrame:
     """Welfare under each of the book's platforms in one market, averaged over rounds 1 to T - 1.
 
+    At a fast learning rate an equilibrium may be mixed, and its basis then says so.
     If costs differ, PunishLinDirectionHedge asks for what the dearest producer can afford.
 
     Args:
         criteria: From `content.optimal_criteria`. Their `market` is the one compared, and needs two rounds or more.
         margin: The ε by which both punishments ask for less than producers can afford.
         learning_rate: By default 1/√T. Exploration is 0.1.
-        rng: A seed or a Generator, for the simulations of LinEXP3.
+        rng: A seed or a Generator, for the searches and for the simulations of LinEXP3.
 
     Returns:
         A pandas table with one row a platform. Its columns are `welfare`, its `stderr`, and the `basis` that the number
@@ -63,14 +64,12 @@ def compare_platforms(
     direction = content.PunishLinDirectionHedge(threshold, market.mean_direction, rate, EXPLORATION)
     punishments = [content.Game(market, algorithm) for algorithm in (direction, content.PunishUserUtility(promises))]
 
-    # Only a few candidates are tried for the learners, as the whole of `solve` has no time limit.
-    candidate = _among_equals(hedge)
-    answers = nash.adapt(candidate, lambda profile, _: hedge.best_responses(profile), UNEQUAL_STEPS)
-    responses = nash.adapt(candidate, lambda profile, _: exp3.best_responses(profile, rng=generator), STEPS)
+    # Only a few candidates are tried for LinEXP3, as each is slow to simulate on a large audience.
+    responses = nash.adapt(_among_equals(hedge), lambda profile, _: exp3.best_responses(profile, rng=generator), STEPS)
     solvers: dict[content.Game, Callable[[], nash.Equilibrium]] = {
-        hedge: lambda: nash.first_equilibrium([candidate] if market.equal_costs else answers, hedge.check),
+        hedge: partial(hedge.solve, rng=generator),
         exp3: lambda: nash.first_equilibrium(responses, lambda profile: exp3.check(profile, rng=generator)),
-        **{game: game.solve for game in punishments},
+        **{game: partial(game.solve, rng=generator) for game in punishments},
     }
     rows = {
         type(game.algorithm).__name__: _row(game, solvers[game], generator) for game in progress(solvers, "solving")
@@ -97,4 +96,5 @@ def _row(game: content.Game, solve: Callable[[], nash.Equilibrium], rng: Seed) -
     except nash.NoEquilibriumFound:
         return np.nan, np.nan, "no equilibrium found; one may exist"
     welfare = game.average_welfare(found.profile, rng=rng)
-    return welfare.mean, welfare.stderr, BASES[found.check.evidence]
+    kind = "" if nash.MixedProfile.of(found.profile).pure else "mixed "
+    return welfare.mean, welfare.stderr, kind + BASES[found.check.evidence]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from companion import content
+from companion import budgets, content
 from companion.data import compare_platforms
 
 
@@ -27,7 +27,15 @@ def test_two_orthogonal_users_by_hand():
     assert table["basis"]["Ceiling"].endswith("exact")
 
 
-def test_a_profile_that_fails_its_check_gets_no_number():
+def test_a_fast_learner_gets_the_welfare_of_its_mixed_equilibrium():
+    table = compare([[1]], horizon=2, cost_exponent=2, learning_rate=60)
+    # So fast a race is nearly an all-pay auction for the prize 0.81, whose mean effort is 2/3 of the prize's root.
+    assert table["welfare"]["LinHedge"] == pytest.approx(0.6, abs=0.01)
+    assert table["basis"]["LinHedge"] == "mixed equilibrium, checked on a grid"
+
+
+def test_a_profile_that_fails_its_check_gets_no_number(monkeypatch):
+    monkeypatch.setattr(budgets, "CONTEST_SECONDS", 0)  # as if the market were too large to mix in
     table = compare([[1]], cost_exponent=2, learning_rate=20)
     assert np.isnan(table["welfare"]["LinHedge"])
     assert table["basis"]["LinHedge"].startswith("no equilibrium found")
