@@ -14,7 +14,7 @@ from companion.content.search.openings import openings
 from companion.content.search.problem import Deviation, Findings, Problem
 from companion.content.search.stops import best_stops
 from companion.estimate import Array
-from companion.nash import Evidence, Job, MixedProfile
+from companion.nash import Job, MixedProfile
 
 POLISHED = 1e-9  # of the tolerance
 
@@ -37,17 +37,18 @@ def _search(rivals: Rivals, problem: Problem) -> Findings:
         return stops
     pool = by_round(np.concatenate([profile.strategies[group[0]] for group in profile.groups()]))
     replies = ReplySearch(rivals, by_round(problem.support), problem.chances, pool, tolerance, problem.job.rng)
-    replies.thoroughly()
-    replies.from_best_of(np.stack(openings(problem.market, profile, problem.player, problem.job.rng), axis=1))
     grid = replies.on_grid()
+    bracketed = grid is not None and grid.error <= tolerance / 2
+    if not (grid and bracketed and grid.rounds == problem.market.horizon):
+        replies.thoroughly()
+        replies.from_best_of(np.stack(openings(problem.market, profile, problem.player, problem.job.rng), axis=1))
     problem.tried += replies.tried
     starts = [*replies.best_deviations(), *(problem.switching(*deviation) for deviation in stops.deviations)]
     findings = Findings([_polished(rivals, problem, start) for start in starts], shortfalls=replies.shortfalls.T)
     if not grid:
         return findings
     # A grid that is too coarse for the tolerance still bounds the gain, but counts as a search.
-    evidence: Evidence = "bracket" if grid.error <= tolerance / 2 else "search"
-    return replace(findings, evidence=evidence, ceiling=grid.value + grid.error)
+    return replace(findings, evidence="bracket" if bracketed else "search", ceiling=grid.value + grid.error)
 
 
 def _polished(rivals: Rivals, problem: Problem, start: Deviation) -> Deviation:
