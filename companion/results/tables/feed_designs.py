@@ -14,7 +14,8 @@ from companion.estimate import Array, Estimate
 
 MEMORIES = (0.1, 0.25, 0.5, 0.75, 1)
 RATES = (1, 2, 4, 8, 16)
-SLATES = {1: [1], 2: [0.7, 0.3], 3: [0.5, 0.3, 0.2]}  # by their places; each hands out the same attention
+# Keyed by the number of places. Each hands out the same attention in all.
+SLATES = {1: [1.0], 2: [0.7, 0.3], 3: [0.5, 0.3, 0.2]}
 DIGITS = 4  # the solver's tolerance leaves the third in doubt
 ATTEMPTS = 3  # equilibria need not be unique, so each game is solved this often
 
