@@ -15,6 +15,7 @@ parts:
       - file: book/effort/linhedge
       - file: book/effort/linexp3
       - file: book/effort/faster
+      - file: book/effort/contest
   - caption: Punishment restores it
     numbered: 1
     chapters:
