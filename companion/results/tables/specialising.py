@@ -17,6 +17,14 @@ from companion.nash import Equilibrium, MixedProfile, Profile
 MARGIN = 0.01  # PunishUserUtility asks for this share less than producers can afford
 DIGITS = 4  # the solver's tolerance leaves the third in doubt
 RANDOM_MARKETS = 60
+# A horizon, with its rates, angles and cost exponents. The slower solves get coarser grids.
+GRIDS: list[tuple[int, list[float], list[float], list[float]]] = [
+    (5, [1, 4, 16], [30, 45, 60, 75, 90], [1.5, 3, 5, 8]),
+    (5, [32], [30, 90], [1.5, 3, 8]),
+    (5, [16, 32], [30, 90], [30]),
+    (10, [4, 16], [30, 90], [1.5, 3, 8]),
+    (30, [4], [30, 90], [1.5, 3, 8]),
+]
 
 
 def _random_point(seed: int) -> dict[str, Any]:
@@ -37,13 +45,7 @@ def _random_point(seed: int) -> dict[str, Any]:
 POINTS = [
     *(
         {"angle": angle, "cost_exponent": exponent, "producers": producers, "learning_rate": rate, "horizon": horizon}
-        for horizon, rates, angles, exponents in [
-            (5, [1, 4, 16], [30, 45, 60, 75, 90], [1.5, 3, 5, 8]),
-            (5, [32], [30, 90], [1.5, 3, 8]),
-            (5, [16, 32], [30, 90], [30]),
-            (10, [4, 16], [30, 90], [1.5, 3, 8]),
-            (30, [4], [30, 90], [1.5, 3, 8]),
-        ]
+        for horizon, rates, angles, exponents in GRIDS
         for rate, angle, exponent, producers in product(rates, angles, exponents, [2, 3, 10])
     ),
     *map(_random_point, range(RANDOM_MARKETS)),
