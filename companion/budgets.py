@@ -73,15 +73,15 @@ FEWER_STAYERS = 4  # counts of staying producers to try, down from the most that
 
 # Contests. A plan's price is that of looking up its score for each round and user.
 LOOKUP = 1e-7
-QUICK_STARTS = Budget(0.002, least=6, most=45)  # new starts in a step of the mixed solver; the next step has others
-THOROUGH_STARTS = Budget(0.02, least=6, most=450)  # before it stops, and in a check
+QUICK_STARTS = Budget(0.002, least=2, most=45)  # new starts in a step of the mixed solver; the next step has others
+THOROUGH_STARTS = Budget(0.02, least=2, most=450)  # before it stops, and in a check
 LATE_CHANGES = Budget(0.02, least=2, most=2000)  # pairs of an own plan and a later round from which to change it
 ALL_LATE_ROUNDS = 64  # in a longer game, only some rounds are tried
-LATE_TAILS = 3  # other ways to go on from each, besides carrying on and giving up
+LATE_WAYS = Budget(0.05, least=1, most=5)  # to go on from each: carrying on, giving up, and other plans
 GRID_CHANGES = 30  # the grid's best changes of plan, which are then climbed
 SCOUTING_STEPS, QUICK_STEPS, THOROUGH_STEPS, POLISHING_STEPS = 3, 10, 30, 500  # of a climb
 QUICK_LATE_SHARE = 1 / 8  # of the late changes, in a step of the mixed solver
-OWN_STARTS = 10  # plans in use that are climbed too, for each new start
+OWN_STARTS = Budget(0.05, least=60, most=1000)  # plans in use that are climbed too, the likeliest first
 FIRST_PLANS = 12  # on each list; the first few steps replace them
 NEWCOMERS, GROWTH = 30, 1 / 4  # plans added in one step, or this share of a long list; more only slow Newton's method
 CONTEST_STEPS, CONTEST_SECONDS = 300, 60  # ten to thirty steps are usual; linear cost can take over a hundred

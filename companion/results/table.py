@@ -16,6 +16,7 @@ import numpy as np
 from companion import require
 from companion.estimate import Estimate
 from companion.nash import Check, Equilibrium, MixedProfile, NoEquilibriumFound
+from companion.nash.game import distinct_players
 from companion.progress import progress
 from companion.results import tables
 
@@ -30,7 +31,8 @@ class Row:
     Attributes:
         parameters: What sets this row's game apart, by name.
         seed: The seed of its solve.
-        profile: An array with one row a player, or a `nash.MixedProfile`.
+        profile: An array with one row a player, or a `nash.MixedProfile`. None in a table whose mixtures are too
+            large to keep.
         check: The "holds", "evidence", "gain", "bound" and "tolerance" of its check. Where "holds" is false, the
             profile is the closest candidate and no equilibrium.
         measures: What was measured at the profile: an `Estimate` for each name.
@@ -123,7 +125,10 @@ class Table:
 
         Raises:
             RuntimeError: If a measure now lies over five standard errors from the saved one.
+            ValueError: If the table keeps no profiles.
         """
+        if row.profile is None:
+            raise ValueError(f"table {self.name!r} keeps no profiles; solve `table.game(row)` to test a row")
         game, generator = self.game(row), np.random.default_rng([row.seed, rng, 1])
         for name, fresh in _recipe(self.name).measure(game, row.profile, generator).items():
             saved = row.measures[name]
@@ -189,20 +194,31 @@ def _solve(name: str, seed: int, point: dict[str, Any]) -> dict[str, Any]:
         "seed": seed,
         "check": {field: getattr(found.check, field) for field in ("holds", "evidence", "gain", "bound", "tolerance")},
         "measures": measures,
-        "profile": found.profile,
+        "profile": found.profile if getattr(recipe, "KEEPS_PROFILES", True) else None,
     }
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Estimate):
         return {"mean": value.mean, "stderr": value.stderr}
-    return vars(value) if isinstance(value, MixedProfile) else value.tolist()
+    if isinstance(value, MixedProfile):  # a mixture that players share is written once
+        firsts, places = distinct_players(value, [0] * len(value))
+        return {"places": places} | {name: [each[first] for first in firsts] for name, each in vars(value).items()}
+    return value.tolist()
+
+
+def _profile(saved: Any) -> Any:
+    if not isinstance(saved, dict):
+        return None if saved is None else np.array(saved)
+    return MixedProfile(
+        *([saved[name][place] for place in saved["places"]] for name in ("strategies", "probabilities"))
+    )
 
 
 def _decode(profile: Any, measures: dict[str, Any], check: dict[str, Any], **rest: Any) -> Row:
     simulated = check["evidence"] == "statistical"
     return Row(
-        profile=MixedProfile(**profile) if isinstance(profile, dict) else np.array(profile),
+        profile=_profile(profile),
         measures={
             name: Estimate(np.array(saved["mean"])[()], np.array(saved["stderr"])[()], simulated)
             for name, saved in measures.items()

@@ -13,6 +13,7 @@ NEGLIGIBLE = 1e-10  # rounds that are together worth less are left as they are
 # The reach is the effort moved for each unit of benefit. Benefits grow with the rate, so the first is divided by it.
 FIRST_REACH, LONGEST_REACH = 0.2, 1e6
 STRIDING, BACKING_OFF = 4, 0.25  # the most that the next reach may be, after a step that gains and one that loses
+LEVEL = 1e-3  # of the precision. A climb ends at once where the square of the slope is smaller
 PATIENCE = 3  # steps in a row that gain next to nothing, since the reach varies from step to step
 
 
@@ -59,7 +60,8 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
         posts[:, better], benefits[:, better] = trial[:, gains >= 0], new_slope[:, gains >= 0]
         values[better] = reached[gains >= 0]
         idle[climbing] = np.where(np.abs(gains) <= precision, idle[climbing] + 1, 0)
-        climbing = climbing[idle[climbing] < PATIENCE]
+        level = distance * (market.cost.unit / np.minimum(reach, market.cost.unit**2)) ** 2 <= LEVEL * precision
+        climbing = climbing[(idle[climbing] < PATIENCE) & ~level]
         if not climbing.size:
             break
     return plans
@@ -93,5 +95,5 @@ def improved(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int,
     for round in reversed(range(firsts.min(), len(plans))):
         staying = market.discount * later - costs[round]
         leaving[round], later = staying <= 0, shares[round] + np.maximum(staying, 0)
-    plans[np.logical_or.accumulate(leaving & (rounds >= firsts))] = 0
-    return ascend(rivals, plans, firsts, steps, precision)
+    gone = np.logical_or.accumulate(leaving & (rounds >= firsts))[..., None]
+    return ascend(rivals, plans * ~gone, firsts, steps, precision) if (plans * gone).any() else plans

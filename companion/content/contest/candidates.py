@@ -59,15 +59,16 @@ def _openings(contest: Contest) -> Iterator[Array]:
 def stationary(contest: Contest, start: Array, steps: Sequence[float]) -> Array:
     """Iterate the first-order conditions from `start`. Under a standard, everyone stays in as long as there."""
     standard = contest.standard
-    markets = [contest.as_producer(producer).market for producer in range(len(start))]
+    players, places = distinct_players(MixedProfile.certain(start), contest.market.cost_scales.tolist())
+    markets = [contest.as_producer(player).market for player in players]
 
     unit = min(market.cost.unit for market in markets)
 
     def respond(profile: Array, accuracy: Accuracy) -> Array:
-        slopes = benefits(contest, profile, accuracy)
+        slopes = benefits(contest, profile, accuracy)[players]  # rounding must not tell like producers apart
         if standard:
             slopes = (slopes @ standard.line)[..., None] * standard.line
-        best = np.array(list(map(best_content, markets, slopes)))
+        best = np.array(list(map(best_content, markets, slopes)))[places]
         return (
             np.maximum(best, standard.floor * standard.line) * start.any(axis=-1, keepdims=True) if standard else best
         )

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion import budgets
-from companion.content.contest.rivals import Rivals
+from companion.content.contest.rivals import CACHED_ENTRIES, Rivals
 from companion.content.play.rounds import earlier_totals
 from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
 COARSEST_STEP, FINEST_STEP = 0.05, 1e-9
 USELESS = 0.1  # a grid that can lose more than this tells nothing
-CACHED_ENTRIES = 2**14  # these fit the processor's inner cache
 NOISE = 4 * np.finfo(float).eps  # a value that rises by a smaller share of itself is flat
 
 

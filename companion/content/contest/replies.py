@@ -9,7 +9,7 @@ from companion import budgets
 from companion.content.contest.ascent import improved, longest_reach, stepped
 from companion.content.contest.grid import Grid
 from companion.content.contest.rivals import EVERY_ROUND, Rivals
-from companion.content.contest.starts import Indices, allowed, spliced, varied
+from companion.content.contest.starts import Indices, spliced, varied
 from companion.content.search.climb import late_starts
 from companion.content.search.problem import Deviation
 from companion.estimate import Array
@@ -64,41 +64,41 @@ class ReplySearch:
 
     def whole_plans(self, starts: int, steps: int) -> None:
         """Climb from the own plans, and from so many new ones."""
-        own = self.own[:, self.likeliest[: budgets.OWN_STARTS * starts]]
+        own = self.own[:, self.likeliest[: budgets.OWN_STARTS.allows(self.price)]]
         plans = np.concatenate([own, varied(self.contest, self.pool, starts, self.rng)], axis=1)
         from_the_start = np.zeros(plans.shape[1], int)
         self.climb(plans, from_the_start, from_the_start, steps)
 
     def from_best_of(self, plans: Array) -> None:
         """Climb from the most promising of some whole plans."""
-        plans = allowed(self.contest, plans)
         best = np.argsort(-self.rivals.values(plans)[0])[: budgets.THOROUGH_STARTS.allows(self.price)]
         from_the_start = np.zeros(len(best), int)
         self.climb(plans[:, best], from_the_start, from_the_start, budgets.THOROUGH_STEPS)
 
     def late_changes(self, count: int, steps: int) -> None:
-        """Discounting hides late rounds from those climbs, so try other ways to go on from there."""
+        """Discounting hides late rounds from those climbs, so try about `count` changes of plan from there."""
         horizon = self.market.horizon
-        if horizon <= budgets.ALL_LATE_ROUNDS:
+        if horizon <= min(count, budgets.ALL_LATE_ROUNDS):
             batches = [np.arange(1, horizon)] if horizon > 1 else []
         else:
-            batches = [np.array([first]) for first in sorted({*late_starts(self.market), *self._suspects()} - {0})]
+            chosen = [first for first in dict.fromkeys([*self._suspects(), *late_starts(self.market)]) if first]
+            batches = [np.array([first]) for first in chosen[: max(count, budgets.REPAIRS)]]
         for rounds in batches:
-            sources = np.repeat(self.likeliest[: max(count // (len(rounds) * len(batches)), 2)], len(rounds))
-            firsts, heads = np.resize(rounds, len(sources)), self.own[:, sources]
-            others = self.rng.permutation(
-                varied(self.contest, self.pool, budgets.LATE_TAILS * len(sources), self.rng), 1
-            )
-            tails = [heads, 0 * heads, *np.split(others, budgets.LATE_TAILS, axis=1)]
-            options = np.array(
-                [
-                    improved(self.rivals, spliced(heads, tail, firsts), firsts, budgets.SCOUTING_STEPS, 0)
-                    for tail in tails
-                ]
-            )
-            places = np.arange(len(firsts))
-            best = np.argmax([self.rivals.values(option)[firsts, places] for option in options], axis=0)
-            self.climb(options[best, :, places].swapaxes(0, 1), sources, firsts, steps)
+            sources = np.repeat(self.likeliest[: max(count // (len(rounds) * len(batches)), 1)], len(rounds))
+            firsts = np.resize(rounds, len(sources))
+            self.climb(self._best_way_on(self.own[:, sources], firsts), sources, firsts, steps)
+
+    def _best_way_on(self, heads: Array, firsts: Indices) -> Array:
+        """For each plan, the best after a few steps of carrying on, giving up, or following some other plan."""
+        ways, places = budgets.LATE_WAYS.allows(self.price), np.arange(len(firsts))
+        if ways == 1:
+            return heads
+        others = self.rng.permutation(varied(self.contest, self.pool, ways * len(firsts), self.rng), axis=1)
+        tails = [heads, 0 * heads, *np.split(others, ways, axis=1)][:ways]
+        starts = (spliced(heads, tail, firsts) for tail in tails)
+        options = np.array([improved(self.rivals, start, firsts, budgets.SCOUTING_STEPS, 0) for start in starts])
+        best = np.argmax([self.rivals.values(option)[firsts, places] for option in options], axis=0)
+        return options[best, :, places].swapaxes(0, 1)
 
     def _suspects(self) -> list[int]:
         """The rounds in which the own plans are furthest, in money, from their first-order conditions."""

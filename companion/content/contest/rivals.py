@@ -13,10 +13,11 @@ from companion.content.contest.settings import Contest
 from companion.content.contest.table import Table
 from companion.content.play.rounds import by_round, stretches
 from companion.estimate import Array
-from companion.learning import scaled_lead
+from companion.learning import LOWEST_EXPONENT, scaled_lead
 from companion.nash import MixedProfile
 
 EVERY_ROUND = slice(None)
+CACHED_ENTRIES = 2**14  # these fit the processor's inner cache
 MOST_HEATS = 50_000_000
 
 
@@ -29,10 +30,15 @@ class Rivals(NamedTuple):
 
     def shares_at(self, remembered: Array, rounds: slice) -> tuple[Array, Array]:
         """The shares (rounds, plans) of producers who are still in, and their slopes in the remembered content."""
-        contest = self.contest
-        won, slopes = self.won(contest.scores(remembered, rounds), rounds)
-        shares = (1 - contest.exploration) * won @ contest.market.weights + self.explored[rounds, None]
-        return shares, contest.pulls(slopes, rounds)
+        contest, market = self.contest, self.contest.market
+        shares, pulls = np.empty(remembered.shape[:2]), np.empty(remembered.shape)
+        first, height = rounds.start or 0, max(CACHED_ENTRIES // (len(shares[0]) * len(market.users)), 1)
+        for row in range(0, len(shares), height):
+            rows = slice(row, min(row + height, len(shares)))
+            some = slice(first + rows.start, first + rows.stop)
+            won, slopes = self.won(contest.scores(remembered[rows], some), some)
+            shares[rows], pulls[rows] = won @ market.weights, contest.pulls(slopes, some)
+        return (1 - contest.exploration) * shares + self.explored[rounds, None], pulls
 
     def shares(self, plans: Array) -> Array:
         """Each plan's share in each round, shaped (horizon, plans)."""
@@ -78,7 +84,10 @@ def _softmax_rivals(contest: Contest, plans: Array) -> Rivals:
             crowds[rounds] += copies * np.exp(scaled_lead(contest.scores(rival, rounds) - leaders[rounds], 1.0))
 
     def won(scores: Array, rounds: slice) -> tuple[Array, Array]:
-        softmax = 1 / (1 + crowds[rounds] * np.exp(scaled_lead(leaders[rounds] - scores, 1.0)))
-        return contest.slots[0] * softmax, contest.slots[0] * softmax * (1 - softmax)
+        softmax = 1 / (
+            1 + crowds[rounds] * np.exp(np.clip(leaders[rounds] - scores, LOWEST_EXPONENT, -LOWEST_EXPONENT))
+        )
+        attention = contest.slots[0] * softmax
+        return attention, attention * (1 - softmax)
 
     return Rivals(contest, won, contest.slots[0] * contest.exploration / (1 + active.sum(axis=1)))

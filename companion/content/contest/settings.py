@@ -50,8 +50,8 @@ class Contest:
 
     def pulls(self, slopes: Array, rounds: slice) -> Array:
         """From the slopes of attention in `scores` to the slopes of the share in the remembered content."""
-        market, rates = self.market, np.minimum(self.rates[rounds], FASTEST)
-        return (1 - self.exploration) * rates[:, None, None] * (slopes @ (market.weights[:, None] * market.users))
+        rates = np.minimum(self.rates[rounds], FASTEST)
+        return (1 - self.exploration) * rates[:, None, None] * ((slopes * self.market.weights) @ self.market.users)
 
     @property
     def steepest(self) -> float:

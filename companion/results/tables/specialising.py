@@ -1,8 +1,4 @@
-"""Symmetric equilibria under LinHedge with several tastes: how far producers specialise, and what users get.
-
-The mixtures would fill tens of megabytes, so a row keeps only its measures and an empty profile. To test a row, solve
-its game again and call `summary`. `Table.recheck` needs a profile, and cannot be used.
-"""
+"""Symmetric equilibria under LinHedge with several tastes: how far producers specialise, and what users get."""
 
 from itertools import product
 from typing import Any
@@ -12,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from companion import content
 from companion.estimate import Array, Estimate
-from companion.nash import Equilibrium, MixedProfile, Profile
+from companion.nash import MixedProfile, Profile
 
+KEEPS_PROFILES = False  # they would fill tens of megabytes
 MARGIN = 0.01  # PunishUserUtility asks for this share less than producers can afford
 DIGITS = 4  # the solver's tolerance leaves the third in doubt
 RANDOM_MARKETS = 60
@@ -95,18 +92,6 @@ def _best_post(market: content.Market, plans: Array, chances: Array) -> float:
     return float(best.mean(axis=0) @ market.weights)
 
 
-def solve(game: content.Game, rng: np.random.Generator, **point: Any) -> Equilibrium:
-    """The mixture travels to `measure_solved` as a replicate, since replicates are not saved."""
-    found = game.solve(rng=rng)
-    return Equilibrium(np.empty(0), found.check, replicates=(found.profile,))
-
-
 def measure(game: content.Game, profile: Profile, rng: np.random.Generator) -> dict[str, Estimate]:
-    """The saved profile is empty, so it has nothing to measure."""
-    return {}
-
-
-def measure_solved(game: content.Game, found: Equilibrium, rng: np.random.Generator) -> dict[str, Estimate]:
-    """The `summary` of the mixture, or nothing if the solve failed."""
-    values = summary(game, found.replicates[0]) if found.replicates else {}
-    return {name: Estimate.exactly(round(value, DIGITS)) for name, value in values.items()}
+    """The `summary`, rounded."""
+    return {name: Estimate.exactly(round(value, DIGITS)) for name, value in summary(game, profile).items()}
