@@ -1,8 +1,4 @@
-"""Feeds that differ in memory, slate and speed, with incumbents (cheap) and amateurs (dear).
-
-The mixtures would fill tens of megabytes, so a row keeps only its measures and an empty profile. To test a row, solve
-its game again and call `summary`. `Table.recheck` needs a profile, and cannot be used.
-"""
+"""Feeds that differ in memory, slate and speed, with incumbents (cheap) and amateurs (dear)."""
 
 from itertools import product
 from typing import Any
@@ -12,6 +8,7 @@ import numpy as np
 from companion import content, nash
 from companion.estimate import Array, Estimate
 
+KEEPS_PROFILES = False  # they would fill tens of megabytes
 MEMORIES = (0.1, 0.25, 0.5, 0.75, 1)
 RATES = (1, 2, 4, 8, 16)
 # Keyed by the number of places. Each hands out the same attention in all.
@@ -76,11 +73,11 @@ def summary(game: content.Game, profile: nash.Profile) -> dict[str, float]:
 
 
 def solve(game: content.Game, rng: np.random.Generator, **point: Any) -> nash.Equilibrium:
-    """Each attempt has its own random numbers. The profiles travel as replicates, which are not saved."""
+    """Each attempt has its own random numbers. The later ones become replicates, and one check covers all."""
     starts = [None, *(_uneven_start(game.market, rng) for _ in range(ATTEMPTS - 1))]
     found = [game.solve(start, rng=rng) for start in starts]
     check = nash.combined(each.check for each in found)
-    return nash.Equilibrium(np.empty(0), check, replicates=tuple(each.profile for each in found))
+    return nash.Equilibrium(found[0].profile, check, replicates=tuple(each.profile for each in found[1:]))
 
 
 def _uneven_start(market: content.Market, rng: np.random.Generator) -> Array:
@@ -89,14 +86,11 @@ def _uneven_start(market: content.Market, rng: np.random.Generator) -> Array:
 
 
 def measure(game: content.Game, profile: nash.Profile, rng: np.random.Generator) -> dict[str, Estimate]:
-    """The saved profile is empty, so it has nothing to measure."""
-    return {}
+    """The `summary`, rounded."""
+    return {name: Estimate.exactly(round(value, DIGITS)) for name, value in summary(game, profile).items()}
 
 
 def measure_solved(game: content.Game, found: nash.Equilibrium, rng: np.random.Generator) -> dict[str, Estimate]:
-    """The first attempt's `summary`, and every attempt's welfare. There is nothing if a solve failed."""
-    if not found.replicates:
-        return {}
-    summaries = [summary(game, profile) for profile in found.replicates]
-    values: dict[str, Any] = {**summaries[0], "attempts": [each["welfare"] for each in summaries]}
-    return {name: Estimate.exactly(np.round(value, DIGITS)) for name, value in values.items()}
+    """Every attempt's welfare."""
+    welfares = [game.average_welfare(profile).mean for profile in (found.profile, *found.replicates)]
+    return {"attempts": Estimate.exactly(np.round(welfares, DIGITS))}
