@@ -76,7 +76,7 @@ LOOKUP = 1e-7
 QUICK_STARTS = Budget(0.002, least=2, most=45)  # new starts in a step of the mixed solver; the next step has others
 THOROUGH_STARTS = Budget(0.02, least=2, most=450)  # before it stops, and in a check
 LATE_CHANGES = Budget(0.02, least=2, most=2000)  # pairs of an own plan and a later round from which to change it
-ALL_LATE_ROUNDS = 64  # in a longer game, only some rounds are tried
+ALL_LATE_ROUNDS, RATE_PEAKS = 200, 24  # in a longer game only some rounds are tried, with those before so many peaks
 LATE_WAYS = Budget(0.05, least=1, most=5)  # to go on from each: carrying on, giving up, and other plans
 GRID_CHANGES = 30  # the grid's best changes of plan, which are then climbed
 SCOUTING_STEPS, QUICK_STEPS, THOROUGH_STEPS, POLISHING_STEPS = 3, 10, 30, 500  # of a climb

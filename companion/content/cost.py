@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion import require
 from companion.estimate import Array
 
 DEAREST = 1e100  # no effort is worth so much, and sums of such costs stay finite
@@ -33,6 +34,11 @@ class Cost:
 
     exponent: float
     scale: float | tuple[float, ...] = 1.0
+
+    def __post_init__(self) -> None:
+        scales = [require.number("scale", each, 0, ends="()") for each in np.ravel(self.scale).tolist()]
+        scale = scales[0] if len(set(scales)) == 1 else tuple(scales)
+        vars(self).update(exponent=require.number("exponent", self.exponent, 1), scale=scale)
 
     def __call__(self, content: ArrayLike) -> Array:
         """What each piece of content costs; dimensions run along the last axis."""

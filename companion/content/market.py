@@ -204,8 +204,7 @@ class Market:
     @cached_property
     def cost(self) -> Cost:
         """The `Cost`. `market.cost(content)` is what each piece of content costs."""
-        scales = np.ravel(self.cost_scale).tolist()
-        return Cost(self.cost_exponent, scales[0] if len(set(scales)) == 1 else tuple(scales))
+        return Cost(self.cost_exponent, tuple(np.ravel(self.cost_scale)))
 
     def effort_for(self, benefit: ArrayLike) -> Array:
         """The best effort against a fixed marginal benefit.

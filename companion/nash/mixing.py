@@ -15,6 +15,7 @@ from companion.progress import progress
 AIM = 0.6  # of the tolerance, which leaves room for a check that searches harder
 RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
 EVEN_SHARE = 0.2  # the most chance that is spread evenly over a new list
+INVISIBLE = 1e-11  # a gain that is discounted so far is lost in the rounding of the restricted game
 STALE = 2  # a strategy that falls short by this many times the present gain is dropped
 SPARED = 20  # stale strategies that stay listed, and one more each step, or the mixture may repeat old mistakes
 
@@ -74,7 +75,7 @@ def grow_mixtures(
         chances, slacks = restricted_equilibrium(game, [chances for _, chances in start], precisions)
         return [Mixture(each.strategies, own) for each, own in zip(start, chances, strict=True)], slacks
 
-    with suppress(OutOfWork):
+    with suppress(OutOfWork, np.linalg.LinAlgError):
         for step in progress(range(steps), "mixing", steps):
             mixtures, slacks = solved(mixtures)
             candidate, replies = mixtures, respond(mixtures, False)
@@ -87,7 +88,10 @@ def grow_mixtures(
             elif _excess(replies) < least:
                 closest, least = candidate, _excess(replies)
             gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
-            precisions = RESTRICTED_PRECISION * gains * [each.worth for each in replies]
+            worths = np.array([each.worth for each in replies])
+            precisions = RESTRICTED_PRECISION * gains * worths
+            if worths.min() < INVISIBLE:
+                break
             mixtures = [_renewed(*each, SPARED + step) for each in zip(mixtures, slacks, gains, replies, strict=True)]
     if closest:
         yield closest

@@ -31,7 +31,13 @@ def restricted_equilibrium(
     """Chances at which no class gains more than its precision by any listed strategy, or the closest, and slacks.
 
     A strategy's slack is what it earns less than the best of its class. In equilibrium each strategy has no chance or
-    no slack. Newton's method shrinks the products of the two together, and keeps both above zero on the way.
+    no slack. Newton's method shrinks the products of the two together, and keeps both above zero on the way. For
+    each strategy, with `values` the best payoffs of the classes, its step solves
+
+        slack + loosening = value + raise - (payoff + slopes @ moves)
+        (chance + move) × (slack + loosening) = the product aimed at, to first order
+
+    and the moves of a class sum to zero. `wanted` is the slack that would give that product at the present chance.
     """
     sizes = [len(chances) for chances in start]
     classes, firsts = np.repeat(np.arange(len(sizes)), sizes), np.cumsum([0, *sizes[:-1]])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markets import THREE_USERS, contests, market, problem_of, random_mixture, random_profile, seeds
+from markets import THREE_USERS, contests, general, market, problem_of, random_mixture, random_profile, seeds
 from scipy.optimize import differential_evolution
 
 from companion import budgets, content, nash
@@ -149,6 +149,54 @@ def test_a_search_goes_on_from_a_mixture_that_came_close(monkeypatch):
         game.solve()
     assert not game.check(close)
     assert game.solve(start=close).check.holds
+
+
+@pytest.mark.parametrize(("horizon", "peak"), [(100, 79), (1000, 700)])
+def test_one_fast_round_late_in_a_long_game_is_not_overlooked(horizon, peak):
+    rates = np.where(np.arange(horizon) == peak, 12, 0.5)
+    game = content.Game(market(horizon=horizon, discount=0.5), content.LinHedge(rates, 0))
+    check = game.check(content.bounds.symmetric_candidate(game))
+    assert (check.holds, check.round_gain > 0.3) == (False, True)
+    with pytest.raises(nash.NoEquilibriumFound):  # the mixing would be worth less than rounding
+        game.solve()
+
+
+def test_late_waste_in_the_least_likely_plans_is_found():
+    game = content.Game(
+        market(np.random.default_rng(0).random((30, 2)), horizon=40, discount=0.7), content.LinHedge(0.5, 0.1)
+    )
+    plan = game.solve().profile[0]
+    plans, chances = np.array([plan * (1 + 1e-9 * each) for each in range(20)]), np.linspace(1.01, 1, 20)
+    plans[13:, -1], chances = [0.5, 0], chances / chances.sum()
+    check = game.check(nash.MixedProfile([plans, plan[None]], [chances, [1]]))
+    assert (check.round, check.round_gain) == (40, pytest.approx(0.25 * chances[13:].sum()))
+
+
+def test_a_wasted_last_post_is_charged_to_its_own_round():
+    game = content.Game(market(horizon=5), content.PunishHedge(0.05, 0.5, 0.1))
+    profile = game.solve().profile
+    profile[0, -1] = 0.05
+    check = game.check(nash.MixedProfile([[profile[0], profile[0] * (1 + 1e-9)], [profile[1]]], [[0.5, 0.5], [1]]))
+    assert (check.round, check.round_gain) == (5, pytest.approx(0.0025))
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_what_rounding_lets_through_off_topic_earns_nothing(plain):
+    setting, rule = market([[1, 0]], horizon=3), content.PunishLinDirectionHedge(0.3, [0, 1], 1e10, 0)
+    profile = content.Game(setting, rule).solve().profile
+    profile[0, :2, 0] = 9e-10
+    assert content.Game(setting, general(rule) if plain else rule).shares(profile).mean == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("arguments", "cause"), [((0.5,), "exponent"), ((2, -1), "scale"), ((2, [1, 0]), "scale")])
+def test_a_bad_cost_is_refused(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        content.Cost(*arguments)
+
+
+def test_a_slate_too_long_for_the_crowd_is_refused():
+    with pytest.raises(ValueError, match="number of slots must be smaller for 60,000 producers"):
+        content.Game(market(producers=60_000, horizon=2), content.Ranking(1, 0.1, slots=np.full(100, 0.01)))
 
 
 def test_thirty_mixing_producers_can_be_simulated():

@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from companion.content.contest.rivals import Rivals
 from companion.content.cost import TINY
 from companion.content.market import Market
+from companion.content.play.rounds import Mask
+from companion.content.search.climb import NEGLIGIBLE
 from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
-NEGLIGIBLE = 1e-10  # rounds that are together worth less are left as they are
 # The reach is the effort moved for each unit of benefit. Benefits grow with the rate, so the first is divided by it.
 FIRST_REACH, LONGEST_REACH = 0.2, 1e6
 STRIDING, BACKING_OFF = 4, 0.25  # the most that the next reach may be, after a step that gains and one that loses
@@ -32,6 +33,7 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
     useful = np.concatenate([active[1:], np.zeros_like(active[:1])])[rounds]
     active, posts, free = active[rounds], plans[rounds], ((ages >= 0) & useful)[..., None]
     posts[(ages >= 0) & ~useful] = 0
+    # Only the rounds in view are worked through, so what is remembered from before them is added in.
     carried = contest.memory.remembered(plans[: rounds.stop])[rounds] - contest.memory.remembered(posts)
 
     def evaluate(trial: Array, which: NDArray[np.intp]) -> tuple[Array, Array]:
@@ -42,8 +44,8 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
 
     climbing = np.arange(len(firsts))
     values, benefits = evaluate(posts, climbing)
-    longest = longest_reach(market)
-    reaches = np.full(len(firsts), min(FIRST_REACH * market.cost.unit / max(contest.rates.max(), TINY), longest))
+    unit, longest = market.cost.unit, longest_reach(market)
+    reaches = np.full(len(firsts), min(FIRST_REACH * unit / max(contest.rates.max(), TINY), longest))
     idle = np.zeros(len(firsts))
     for _ in range(steps):
         now, slope, reach = posts[:, climbing], benefits[:, climbing], reaches[climbing]
@@ -53,18 +55,22 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
         distance = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, moved)
         bend = np.einsum("tp,tpd,tpd->p", weights[:, climbing], moved, slope - new_slope)
         gains = reached - values[climbing]
-        ideal = distance / np.maximum(bend, distance / longest + TINY)
-        reaches[climbing] = np.where(gains >= 0, STRIDING * reach, BACKING_OFF * reach)
-        reaches[climbing] = np.clip(reaches[climbing], TINY, np.maximum(ideal, TINY))
+        reaches[climbing] = _next_reach(reach, gains >= 0, distance, np.maximum(bend, distance / longest))
         better = climbing[gains >= 0]
         posts[:, better], benefits[:, better] = trial[:, gains >= 0], new_slope[:, gains >= 0]
         values[better] = reached[gains >= 0]
         idle[climbing] = np.where(np.abs(gains) <= precision, idle[climbing] + 1, 0)
-        level = distance * (market.cost.unit / np.minimum(reach, market.cost.unit**2)) ** 2 <= LEVEL * precision
+        level = distance * (unit / np.minimum(reach, unit**2)) ** 2 <= LEVEL * precision
         climbing = climbing[(idle[climbing] < PATIENCE) & ~level]
         if not climbing.size:
             break
     return plans
+
+
+def _next_reach(reach: Array, gained: Mask, distance: Array, bend: Array) -> Array:
+    """The reach at which the benefit, falling as it just did, would be used up; but no leap from the last one."""
+    ideal = distance / (bend + TINY)
+    return np.maximum(np.minimum(ideal, np.where(gained, STRIDING, BACKING_OFF) * reach), TINY)
 
 
 def longest_reach(market: Market) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.content.contest.expect import benefits
 from companion.content.contest.quadrature import FINE
-from companion.content.contest.settings import FASTEST, Contest
+from companion.content.contest.settings import Contest
 from companion.content.search.tolerance import ROUNDING
 from companion.estimate import Array
 
@@ -32,7 +32,7 @@ def _temptations(contest: Contest) -> Array:
     market, root = contest.market, np.sqrt(contest.market.discount)
     spread = np.linalg.eigvalsh(market.second_moment)[-1]
     total = contest.memory.credited(np.ones(market.horizon), root)[0]
-    later_squares = contest.memory.credited(np.minimum(contest.rates, FASTEST) ** 2, root)
+    later_squares = contest.memory.credited(contest.rates**2, root)
     return (1 - contest.exploration) * contest.sharpest * spread * total * later_squares / 2
 
 

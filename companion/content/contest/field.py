@@ -33,7 +33,7 @@ class Field:
         )
         self.weights = np.append((1 - contest.exploration) * market.weights, contest.exploration)
         self.nodes = Nodes(_by_plan(self.scores), accuracy, sum(counts), len(contest.slots), for_table=True)
-        self._below: Array | None = None
+        self._below: Array | None = None  # a restricted game holds these for every plan, and `attention` reuses them
 
     def attention(self, chances: Sequence[Array]) -> list[Array]:
         """For one producer of each class, the attention won at each node."""

@@ -12,6 +12,7 @@ from companion.content.search.problem import lookahead
 from companion.estimate import Array
 
 COARSEST_STEP, FINEST_STEP = 0.05, 1e-9
+GIVE_UP = -1  # in place of a state
 USELESS = 0.1  # a grid that can lose more than this tells nothing
 NOISE = 4 * np.finfo(float).eps  # a value that rises by a smaller share of itself is flat
 
@@ -48,36 +49,42 @@ class Grid:
             return float(self.market.discounts[: self.rounds] @ ((1 - contest.exploration) * share + dearer))
 
     def solve(self) -> Grid:
-        """Work backwards, noting on the way what the producer's own strategies leave on the table."""
-        market, rivals, step = self.market, self.rivals, self.step
+        """Work backwards. `value` is then the best payoff on the grid, in round 1's money.
+
+        `targets[round][state]` is the state to move to. For each round and own plan, `shortfalls` is what that plan
+        misses from there on, and `entries` the state at which it should join the grid.
+        """
+        market, step, own = self.market, self.step, self.support[: self.rounds]
         widths = np.ceil((self.reach - self.floor) / step).astype(int) + 2
         states = 1 + np.concatenate([[0], (widths - 1).cumsum()])
-        own = self.support[: self.rounds]
-        own_states = earlier_totals(own @ self.line - self.floor) / step
-        own_shares = rivals.shares(self.support)[: self.rounds]
-        # What the own strategies make of each round's decision: its cost, and the rounds after it.
+        self.own_states = earlier_totals(own @ self.line - self.floor) / step
+        own_shares = self.rivals.shares(self.support)[: self.rounds]
+        # What the own plans make of each round's decision: its cost, and the rounds after it.
         own_values = market.present_values(own_shares - market.cost(own)) - own_shares
         self.shortfalls, self.entries = np.zeros(own_shares.shape), np.zeros(own_shares.shape, int)
         self.targets = []
         values = np.zeros(states[-1])
         for round in reversed(range(self.rounds)):
             later, offers = market.discount * values, np.arange(widths[round])
-            for index in np.flatnonzero((own_shares[round] > 0) & (own_states[round] < states[round])):
-                state = own_states[round, index]
-                nearest = max(int(np.ceil(state - 1e-6)), 0)
-                reachable = later[nearest : nearest + len(offers)]
-                gains = reachable - self._cost(np.maximum(nearest - state + offers[: len(reachable)], 0))
-                self.shortfalls[round, index] = gains.max() - own_values[round, index]
-                self.entries[round, index] = nearest + gains.argmax()
+            for index in np.flatnonzero((own_shares[round] > 0) & (self.own_states[round] < states[round])):
+                value, self.entries[round, index] = self._best_entry(later, offers, self.own_states[round, index])
+                self.shortfalls[round, index] = value - own_values[round, index]
             values, targets = best_steps(later, self._cost(offers))
             if self.floor:
-                targets[values < 0] = -1
+                targets[values < 0] = GIVE_UP
                 values = np.maximum(values, 0)
             values += self._shares(round, round * self.floor + step * np.arange(states[round]))
             self.targets.append(targets)
         self.targets.reverse()
-        self.own_states, self.value = own_states, float(values[0])
+        self.value = float(values[0])
         return self
+
+    def _best_entry(self, later: Array, offers: NDArray[np.int_], state: float) -> tuple[float, int]:
+        """From a state between the grid's points, the most that a step onto the grid is worth, and where it leads."""
+        nearest = max(int(np.ceil(state - 1e-6)), 0)
+        reachable = later[nearest : nearest + len(offers)]
+        values = reachable - self._cost(np.maximum(nearest - state + offers[: len(reachable)], 0))
+        return (0.0, GIVE_UP) if self.floor and values.max() < 0 else (values.max(), nearest + int(values.argmax()))
 
     def _cost(self, steps: Array) -> Array:
         return self.market.cost.of_effort(self.floor + self.step * steps)
@@ -94,7 +101,7 @@ class Grid:
         if first == 0:
             target = self.targets[0][0]
         for round in range(first, self.rounds):
-            if target < 0:
+            if target == GIVE_UP:
                 plan[round:] = 0
                 break
             plan[round] = (self.floor + self.step * max(target - state, 0)) * self.line
@@ -106,8 +113,9 @@ class Grid:
 def best_steps(later: Array, costs: Array) -> tuple[Array, NDArray[np.int32]]:
     """For each state i, the most that `later[j] - costs[j - i]` reaches, and a j that does.
 
-    Only a j that is as good as both its neighbours can be best. Costs are convex, so that holds for one range of
-    steps j - i, and on a smooth `later` these ranges hold about one step for each j.
+    Only a j that is as good as both its neighbours can be best: the step k = j - i must be long enough that
+    later[j + 1] - later[j] ≤ costs[k + 1] - costs[k], and short enough that later[j] - later[j - 1] ≥ costs[k] -
+    costs[k - 1]. Costs are convex, so that is one range of steps. On a smooth `later` it holds about one for each j.
     """
     states, dearer, rises = len(later) - len(costs) + 1, np.maximum.accumulate(np.diff(costs)), np.diff(later)
     stops = np.searchsorted(dearer, rises - NOISE * np.abs(later[1:]))  # from so many steps on, one more does not pay

@@ -10,7 +10,7 @@ from companion.content.contest.field import Field
 from companion.content.contest.quadrature import ROUGH
 from companion.content.contest.replies import ReplySearch
 from companion.content.contest.rivals import Rivals, tabulated_rivals
-from companion.content.contest.settings import FASTEST, Contest
+from companion.content.contest.settings import Contest
 from companion.content.contest.starts import fresh_plans
 from companion.content.play.rounds import by_round
 from companion.content.search.tolerance import exact_tolerance, most_tolerated
@@ -102,7 +102,7 @@ def _newcomers(search: ReplySearch) -> Array:
     late = np.where(wanted, found.gains * search.chances[found.sources], 0)
     points = (found.plans * np.sqrt(discounts)[:, None, None] / unit).swapaxes(0, 1)
     count = max(budgets.NEWCOMERS, int(budgets.GROWTH * len(search.chances)))
-    told_apart = (SCORES_APART / np.clip(search.contest.rates.max() * unit, 1, FASTEST)) ** 2
+    told_apart = (SCORES_APART / max(search.contest.rates.max() * unit, 1)) ** 2
     places = _best_distinct(points, whole, np.minimum(APART * whole, told_apart), count)
     places += _best_distinct(points, late, np.minimum(APART * found.gains * discounts[found.firsts], told_apart), count)
     return found.plans[:, places].swapaxes(0, 1)

@@ -11,6 +11,7 @@ from companion.content.contest.grid import Grid
 from companion.content.contest.rivals import EVERY_ROUND, Rivals
 from companion.content.contest.starts import Indices, spliced, varied
 from companion.content.search.climb import late_starts
+from companion.content.search.openings import first_order_gains
 from companion.content.search.problem import Deviation
 from companion.estimate import Array
 
@@ -51,9 +52,9 @@ class ReplySearch:
         """What the producer can expect to gain from each round on, in that round's money."""
         return self.shortfalls @ self.chances
 
-    def climb(self, plans: Array, sources: Indices, firsts: Indices, steps: int, precision: float = PRECISION) -> None:
+    def climb(self, plans: Array, sources: Indices, firsts: Indices, steps: int) -> None:
         """Improve the plans, and note what they gain."""
-        plans = improved(self.rivals, plans, firsts, steps, precision * self.tolerance)
+        plans = improved(self.rivals, plans, firsts, steps, PRECISION * self.tolerance)
         reached = self.rivals.values(plans)[firsts, np.arange(len(firsts))]
         gains = reached - np.where(firsts > 0, self.values[firsts, sources], self.values[0] @ self.chances)
         np.maximum.at(self.shortfalls, (firsts, sources), gains * (firsts > 0))
@@ -77,16 +78,26 @@ class ReplySearch:
 
     def late_changes(self, count: int, steps: int) -> None:
         """Discounting hides late rounds from those climbs, so try about `count` changes of plan from there."""
-        horizon = self.market.horizon
-        if horizon <= min(count, budgets.ALL_LATE_ROUNDS):
-            batches = [np.arange(1, horizon)] if horizon > 1 else []
-        else:
-            chosen = [first for first in dict.fromkeys([*self._suspects(), *late_starts(self.market)]) if first]
-            batches = [np.array([first]) for first in chosen[: max(count, budgets.REPAIRS)]]
+        batches = self._late_rounds(count)
         for rounds in batches:
-            sources = np.repeat(self.likeliest[: max(count // (len(rounds) * len(batches)), 1)], len(rounds))
-            firsts = np.resize(rounds, len(sources))
+            plans = self.likeliest[: max(count // (len(rounds) * len(batches)), 1)]
+            sources, firsts = np.repeat(plans, len(rounds)), np.tile(rounds, len(plans))  # each plan from each round
             self.climb(self._best_way_on(self.own[:, sources], firsts), sources, firsts, steps)
+
+    def _late_rounds(self, count: int) -> list[Indices]:
+        """Every round at once, or if that is too much, some one by one: spread out, and just before the rate peaks."""
+        horizon, rates = self.market.horizon, self.contest.rates
+        if horizon <= min(count, budgets.ALL_LATE_ROUNDS):
+            return [np.arange(1, horizon)] if horizon > 1 else []
+        peaks = 1 + np.flatnonzero((rates[2:] > rates[1:-1]) & (rates[2:] >= np.append(rates[3:], 0)))
+        highest = peaks[np.argsort(-rates[peaks + 1])[: budgets.RATE_PEAKS]]
+        return [np.array([first]) for first in [*highest, *late_starts(self.market)][:count]]
+
+    def repairs(self, steps: int) -> None:
+        """Climb from every own plan, however unlikely, in the rounds whose first-order conditions fail most."""
+        sources = np.arange(len(self.chances))
+        for first in self._suspects():
+            self.climb(self.own, sources, np.full(len(sources), first), steps)
 
     def _best_way_on(self, heads: Array, firsts: Indices) -> Array:
         """For each plan, the best after a few steps of carrying on, giving up, or following some other plan."""
@@ -101,7 +112,7 @@ class ReplySearch:
         return options[best, :, places].swapaxes(0, 1)
 
     def _suspects(self) -> list[int]:
-        """The rounds in which the own plans are furthest, in money, from their first-order conditions."""
+        """The later rounds in which the own plans are furthest, in money, from their first-order conditions."""
         contest, own, active = self.contest, self.own, self.contest.active(self.own)
         pulls = self.rivals.shares_at(contest.memory.remembered(own), EVERY_ROUND)[1]
         benefits = contest.memory.credited(pulls * active[..., None], self.market.discount)
@@ -109,8 +120,8 @@ class ReplySearch:
         better = stepped(self.rivals, own + reach[:, None] * benefits, reach, EVERY_ROUND)
         better[:-1] *= active[1:, :, None]
         better[-1] = 0
-        gains = ((better - own) * benefits).sum(axis=-1) - self.market.cost(better) + self.market.cost(own)
-        return np.argsort(-gains @ self.chances, kind="stable")[: budgets.REPAIRS].tolist()
+        gains = first_order_gains(self.market, own, better, benefits)
+        return (1 + np.argsort(-gains[1:] @ self.chances, kind="stable")[: budgets.REPAIRS]).tolist()
 
     def on_grid(self) -> Grid | None:
         """Where posts have only one useful direction and nothing is forgotten, a grid covers every plan."""
@@ -136,11 +147,13 @@ class ReplySearch:
         if late:
             count = budgets.QUICK_LATE_SHARE * budgets.LATE_CHANGES.allows(self.price)
             self.late_changes(int(count), budgets.QUICK_STEPS)
+            self.repairs(budgets.SCOUTING_STEPS)
 
     def thoroughly(self) -> None:
         """As much as a check does, the grid aside."""
         self.whole_plans(budgets.THOROUGH_STARTS.allows(self.price), budgets.THOROUGH_STEPS)
         self.late_changes(budgets.LATE_CHANGES.allows(self.price), budgets.THOROUGH_STEPS)
+        self.repairs(budgets.QUICK_STEPS)
 
     def changes(self) -> Changes:
         """Everything found so far."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,15 @@ class Contest:
     slots: Array = field(default_factory=lambda: np.ones(1))  # each place's attention; no more places than producers
     standard: Standard | None = None
 
+    def __post_init__(self) -> None:
+        vars(self).update(rates=np.minimum(self.rates, FASTEST))
+
+    @cached_property
+    def tastes(self) -> Array:
+        """The users as the scores see them. Under a standard, only the part of a post along its line counts."""
+        users = self.market.users
+        return np.outer(users @ self.standard.line, self.standard.line) if self.standard else users
+
     def as_producer(self, producer: int) -> Contest:
         """With that producer's cost, and each taste listed once."""
         return replace(self, market=self.market.distinct.as_producer(producer))
@@ -45,13 +55,11 @@ class Contest:
 
     def scores(self, remembered: Array, rounds: slice = slice(None)) -> Array:
         """What each user makes of each plan's remembered content, times the rate: (rounds, plans, users)."""
-        rates = np.minimum(self.rates[rounds], FASTEST)
-        return (rates[:, None, None] * remembered) @ self.market.users.T
+        return (self.rates[rounds, None, None] * remembered) @ self.tastes.T
 
     def pulls(self, slopes: Array, rounds: slice) -> Array:
         """From the slopes of attention in `scores` to the slopes of the share in the remembered content."""
-        rates = np.minimum(self.rates[rounds], FASTEST)
-        return (1 - self.exploration) * rates[:, None, None] * ((slopes * self.market.weights) @ self.market.users)
+        return (1 - self.exploration) * self.rates[rounds, None, None] * ((slopes * self.market.weights) @ self.tastes)
 
     @property
     def steepest(self) -> float:
@@ -65,7 +73,7 @@ class Contest:
 
     def useful_effort(self, appeal: float) -> Array:
         """For each round, the effort beyond which more never pays, if a unit of it scores `appeal` on average."""
-        market, rates = self.market, np.minimum(self.rates, FASTEST)
+        market, rates = self.market, self.rates
         benefit = (1 - self.exploration) * self.steepest * appeal * self.memory.credited(rates, market.discount)
         return np.minimum(market.cost.effort_at_slope(benefit), market.affordable_effort)
 

@@ -21,10 +21,9 @@ class Table:
     def __init__(self, nodes: Nodes, won: Array, accuracy: Accuracy) -> None:
         self.nodes, self.margin, step = nodes, accuracy.margin, nodes.step
         left, right = int(np.ceil(LEFT_TAIL / step)), int(np.ceil(RIGHT_TAIL / step))
-        # The noise's density is fitted once, and every interval's polynomial is a weighted sum of those fits.
-        points = np.cos(np.linspace(0, np.pi, accuracy.degree + 1)) / 2  # Chebyshev's, from the interval's middle
-        densities = gumbel(step * (np.arange(-left, right + 1) - 0.5 - points[:, None]))[1]
-        fits = polynomial.polyfit(points, step * densities, accuracy.degree)
+        fits = _node_weights(np.arange(-left, right + 1), step, accuracy.degree)
+        # Each interval sums over a window of nodes. Every run gets copies of its last node, so that a window never
+        # reaches into the next run, and that moves where each run starts.
         ends = np.repeat(nodes.firsts + nodes.lengths, right)
         padded = np.insert(won, ends, won[ends - 1])
         windows = sliding_window_view(np.pad(padded, (left, 0)), left + right + 1)
@@ -54,3 +53,11 @@ class Table:
         beyond = heights - inside
         fading = np.exp(-np.minimum(np.abs(beyond), 200))
         return value + np.sign(beyond) * slope * (1 - fading), slope * fading
+
+
+def _node_weights(places: NDArray[np.int_], step: float, degree: int) -> Array:
+    """The weight of a node so many places along, as a polynomial in the score's offset from its interval's middle."""
+    offsets = np.cos(np.linspace(0, np.pi, degree + 1)) / 2  # Chebyshev's points, at which a fit is nearly the best
+    return np.asarray(
+        polynomial.polyfit(offsets, step * gumbel(step * (places - 0.5 - offsets[:, None]))[1], degree), float
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from companion.content.shortcuts import Shortcuts
 from companion.estimate import Array
 
 MOST_SLOTS = 100  # the work grows with their square
+MOST_SLATES = 1e300  # ways to choose who fills them, which must be a floating-point number
 ROUNDING = 1e-9
 
 
@@ -75,6 +77,12 @@ class Ranking(ExponentialWeights):
                 "slots", slots.tolist(), "shares of attention that never rise, with a sum above 0 and at most 1"
             )
         vars(self).update(slots=slots)
+
+    def require_fit(self, market: Market) -> None:
+        super().require_fit(market)
+        places = len(self._filled(market))
+        if comb(market.producers, places) > MOST_SLATES:
+            require.refuse("the number of slots", places, f"smaller for {market.producers:,} producers")
 
     def start(self, market: Market) -> RankingState:
         memory = np.asarray(self.memory)

@@ -22,10 +22,15 @@ def best_content(market: Market, benefits: Array) -> Array:
         return benefits / np.where(size > 0, size, 1)[..., None] * effort[..., None]
 
 
+def first_order_gains(market: Market, own: Array, better: Array, benefits: Array) -> Array:
+    """What each better post would gain over the own one, if marginal benefits stayed as they are."""
+    earned = ((better - own) * np.clip(benefits, -STEEPEST, STEEPEST)).sum(axis=-1)
+    return earned - market.cost(better) + market.cost(own)
+
+
 def suspect_rounds(market: Market, own: Array, benefits: Array, count: int) -> list[int]:
     """The rounds in which content is furthest, in money, from meeting its first-order condition."""
-    better, benefits = best_content(market, benefits), np.clip(benefits, -STEEPEST, STEEPEST)
-    gains = ((better - own) * benefits).sum(axis=-1) - market.cost(better) + market.cost(own)
+    gains = first_order_gains(market, own, best_content(market, benefits), benefits)
     return [int(round) for round in np.argsort(-gains, kind="stable")[:count]]
 
 
