@@ -87,10 +87,9 @@ def grow_mixtures(
                 aim, closest, least = aim / 2, [], np.inf
             elif _excess(replies) < least:
                 closest, least = candidate, _excess(replies)
-            gains = np.array([max(each.gain, aim * each.tolerance) for each in replies])
-            worths = np.array([each.worth for each in replies])
-            precisions = RESTRICTED_PRECISION * gains * worths
-            if worths.min() < INVISIBLE:
+            gains = np.array([each.worth * max(each.gain, aim * each.tolerance) for each in replies])
+            precisions = RESTRICTED_PRECISION * gains
+            if min(each.worth for each in replies) < INVISIBLE:
                 break
             mixtures = [_renewed(*each, SPARED + step) for each in zip(mixtures, slacks, gains, replies, strict=True)]
     if closest:
