@@ -1,16 +1,20 @@
-"""Closed forms: the oracles' regrets, what a screen lets through, and the lower bounds."""
+"""Closed forms: the oracles' regrets, what a screen lets through, the screening theorem, and the lower bounds."""
 
 from math import ceil, log, sqrt
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from companion import require
+from companion.clicks.game import Game
 from companion.clicks.market import Market
 from companion.clicks.rules.oracles import highest_rates
-from companion.clicks.utilities import best_rates
+from companion.clicks.rules.ucb import UCBS, LikelihoodScreening, Screening
+from companion.clicks.utilities import Kinked, Quadratic, best_rates
 from companion.estimate import Array
+
+ROUNDING = 1e-12  # a target is computed, so a number typed to equal it may differ by this much
 
 
 @require.takes(Market)
@@ -194,8 +198,116 @@ def regret_scale(market: Market) -> float:
     return sqrt(market.arms * market.horizon * log(market.horizon))
 
 
+def _covered_screen(game: Game) -> Screening:
+    """The game's mechanism, if it is one that the corollaries of the screening theorem cover."""
+    require.built_in("the mechanism", game.mechanism, (UCBS, LikelihoodScreening))
+    screen, market = cast(Screening, game.mechanism), game.market
+    if market.rewards is not None:
+        require.refuse("the market's rewards", market.rewards, "None for this theorem: a sampler's may be dependent")
+    horizon = require.count("horizon", market.horizon, 4)
+    if screen.false_removal is not None and not false_removal(market) <= screen.false_removal <= 1 / horizon:
+        require.refuse("false_removal", screen.false_removal, "from 4/T³ to 1/T for this theorem")
+    if screen.floor > market.targets.min() + ROUNDING:
+        require.refuse("floor", screen.floor, f"at most the lowest target, {market.targets.min():g}, for this theorem")
+    return screen
+
+
+@require.takes(Game)
+def sharpness(game: Game) -> float:
+    """A = 17(1 + H)²/s₀²: an arm d off target gets at most A ln T / d² pulls up to its removal, but for a chance 1/T.
+
+    Args:
+        game: A game of at least 4 rounds with rewards 0 or 1, under `UCBS` or `LikelihoodScreening`, with a
+            `false_removal` from 4/T³ to 1/T, as both defaults are. The screen's curve must stay above some s₀ > 0,
+            which its `floor` ensures. That may not exceed any arm's target.
+
+    Returns:
+        The constant A.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> round(clicks.bounds.sharpness(clicks.Game(market, clicks.UCBS(floor=0.5))), 1)
+        299.9
+    """
+    floor = max(_covered_screen(game).floor, float(game.market.curve[1].min()))
+    if floor == 0:
+        require.refuse("floor", floor, "positive for this theorem, since the desired curve reaches 0")
+    return 17 * (1 + steepest_slope(game.market)) ** 2 / floor**2
+
+
+def _theorem_constant(game: Game) -> float:
+    """C = 60√(A/κ)/τ, where τ is the lowest target and κ is the share of its pay that the fallback withholds."""
+    sharp, lowest, arms = sharpness(game), float(game.market.targets.min()), game.market.arms
+    uniform = _covered_screen(game).fallback == "uniform"
+    if uniform and arms * lowest <= 1:
+        require.refuse("arms × the lowest target", arms * lowest, 'above 1 for this theorem, or fallback="nothing"')
+    margin = 1 - 1 / (arms * lowest) if uniform else 1
+    return 60 * sqrt(sharp / margin) / lowest
+
+
+@require.takes(Game)
+def exaggeration_bound(game: Game) -> Array:
+    """The screening theorem: no equilibrium puts an arm further than C·max(√(K ln T / T), Δᵢ) from its target.
+
+    The constant shows an order of growth only. Up to half a million rounds the bound is above 1, and says nothing.
+
+    Args:
+        game: As for `sharpness`. With the uniform fallback, every target must also exceed 1/K.
+
+    Returns:
+        One bound an arm, shaped (arms,).
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 10**9, clicks.Quadratic(5))
+        >>> clicks.bounds.exaggeration_bound(clicks.Game(market, clicks.UCBS(floor=0.5))).round(2)
+        array([  0.46, 113.94])
+    """
+    return _theorem_constant(game) * exaggeration_scale(game.market)
+
+
+def _lipschitz(market: Market) -> float:
+    """L for a built-in utility: on the unit square it bounds |u| and both of its slopes."""
+    utility = market.utility
+    if type(utility) is not Quadratic and type(utility) is not Kinked:
+        require.refuse("lipschitz", None, "a number, unless the utility is Quadratic or Kinked")
+    return 1 + 2 * utility.penalty if isinstance(utility, Quadratic) else 1 + max(1, utility.slope)
+
+
+@require.takes(Game)
+def strong_regret_bound(game: Game, lipschitz: float | None = None) -> float:
+    """The screening theorem: no equilibrium has more regret than (13 + H)·L·C·√(KT ln T)/τ², for the lowest target τ.
+
+    The constant shows an order of growth only. Up to ten million rounds, no mechanism could lose this much.
+
+    Args:
+        game: As for `exaggeration_bound`. No arm may offer more at its target than the arm of highest value does.
+        lipschitz: L, a bound on |u| and on its slope in each argument. It is taken on trust, and is not needed for
+            `Quadratic` or `Kinked`.
+
+    Returns:
+        A bound on the regret over all rounds.
+
+    Example:
+        >>> from companion import clicks
+        >>> market = clicks.Market([0.75, 0.7], 1000, clicks.Quadratic(5))
+        >>> print(f"{clicks.bounds.strong_regret_bound(clicks.Game(market, clicks.UCBS(floor=0.5))):.1e}")
+        7.0e+07
+    """
+    constant, market = _theorem_constant(game), game.market
+    if market.gaps[market.best_arm] > 0:
+        require.refuse("the arm that offers most", market.best_arm, "one of highest value for this theorem")
+    steepness = _lipschitz(market) if lipschitz is None else require.number("lipschitz", lipschitz, 0, ends="(]")
+    lowest = float(market.targets.min())
+    return (13 + steepest_slope(market)) * steepness * constant * regret_scale(market) / lowest**2
+
+
 def fixed_rates_lower_bound(arms: int, horizon: int) -> float:
     """√(KT)/18: with u = sμ and every rate 1, each mechanism has this much regret on some market.
+
+    It also bounds both screens' strong regret under u = sμ, and any mechanism's weak regret under
+    u = sμ − λ(1 − s) with λ ≥ √(KT)/4.
 
     Args:
         arms: K; at least 2.

@@ -1,7 +1,7 @@
 """UCB, and the two mechanisms that add a screen to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -129,14 +129,31 @@ class Screening(UCB):
 
     false_removal: float | None = None
     fallback: str = "uniform"
+    floor: float = field(default=0.0, kw_only=True)
 
     def __post_init__(self) -> None:
         require.one_of("fallback", self.fallback, ("uniform", "nothing"))
+        vars(self).update(floor=require.number("floor", self.floor, 0, 1))
         if self.false_removal is not None:
             vars(self).update(false_removal=require.number("false_removal", self.false_removal, 0, 1, ends="()"))
 
     def start(self, market: Market) -> Records:
-        return super().start(market)._replace(uniform_fallback=self.fallback == "uniform")
+        curve = _floored(market.curve, self.floor)
+        return super().start(market)._replace(curve=curve, uniform_fallback=self.fallback == "uniform")
+
+
+def _floored(curve: Array, floor: float) -> Array:
+    """The corners of max(floor, s*): those of s*, and one wherever it crosses the floor."""
+    values, rates = curve
+    if floor <= rates.min():
+        return curve
+    heights = rates - floor
+    crosses = heights[:-1] * heights[1:] < 0
+    crossings = values[:-1][crosses] - heights[:-1][crosses] * np.diff(values)[crosses] / np.diff(rates)[crosses]
+    corners = np.union1d(values, crossings)
+    floored = np.array([corners, np.maximum(np.interp(corners, values, rates), floor)])
+    floored.flags.writeable = False  # like a market's curve, so that Numba compiles the loop once for both
+    return floored
 
 
 @dataclass(frozen=True)
@@ -147,6 +164,8 @@ class UCBS(Screening):
         false_removal: A bound, in (0, 1), on the chance that an arm at its desired rate is ever removed.
             By default it is 4/T³, which gives the box the index's width.
         fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
+        floor: Screen against max(floor, s*), so that an arm that is hardly ever clicked is removed too. It is a
+            rate in [0, 1], by default 0. Keep it at or below every arm's target, or honest arms may be removed.
 
     Example:
         >>> from companion import clicks
@@ -177,6 +196,8 @@ class LikelihoodScreening(Screening):
         false_removal: A bound, in (0, 1), on the chance that an arm at its desired rate is ever removed.
             By default it is 1/T².
         fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
+        floor: Screen against max(floor, s*), so that an arm that is hardly ever clicked is removed too. It is a
+            rate in [0, 1], by default 0. Keep it at or below every arm's target, or honest arms may be removed.
 
     Example:
         >>> from companion import clicks
@@ -202,11 +223,12 @@ def _ucb_shortcuts(
     rule: UCB, market: Market, screen: Any, statistics: Any, box_of: UCB, removes: bool = True
 ) -> Shortcuts:
     """What holds for UCB with any screen. A trace shows `statistics`, and the confidence box of `box_of`."""
+    fresh = rule.start(market)
 
     def traced(records: Array) -> tuple[Array, Array, float]:
-        statistic, limit = kernel(statistics)(records, rule.log_odds(market.horizon), market.curve)
+        statistic, limit = kernel(statistics)(records, fresh.screen_odds, fresh.curve)
         return statistic, np.where(removes, limit, np.inf), box_of.log_odds(market.horizon)
 
     # The fast path counts successes, so it needs rewards of 0 or 1.
-    play = partial(blocks.play, screen, rule.start(market), market.horizon) if market.rewards is None else None
+    play = partial(blocks.play, screen, fresh, market.horizon) if market.rewards is None else None
     return Shortcuts(play=play, screen=traced, symmetric=True, smooth=True, tested=True)
