@@ -15,6 +15,7 @@ parts:
       - file: book/effort/linhedge
       - file: book/effort/linexp3
       - file: book/effort/faster
+      - file: book/effort/contest
   - caption: Punishment restores it
     numbered: 1
     chapters:
@@ -34,6 +35,7 @@ parts:
   - caption: Further
     numbered: 1
     chapters:
+      - file: book/further/feed
       - file: book/further/sharper
       - file: book/further/partial
       - file: book/further/dynamics
