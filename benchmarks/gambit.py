@@ -5,6 +5,7 @@ is timed. Our time includes the check.
 """
 
 import multiprocessing
+import signal
 import time
 from itertools import combinations_with_replacement, permutations, product
 
@@ -16,7 +17,7 @@ from benchmarks.timing import figure, heading, row, usual_seconds
 from companion import content, nash
 
 TOLERANCE = 1e-3
-PATIENCE = 30  # seconds for one method on one grid
+PATIENCE = 10  # seconds of processor time for one method on one grid
 MOST_PROFILES = 400_000  # Gambit holds each entry as a fraction
 GAMES = [(2, 2, 20), (3, 2, 20), (4, 2, 20), (5, 2, 20), (2, 3, 8), (3, 3, 8), (3, 10, 4)]  # producers, rounds, rate
 REGRET = TOLERANCE / 10
@@ -47,6 +48,7 @@ def table(game, plans):
 
 
 def attempt(method, finite, pipe):
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)  # the signal ends this process
     began = time.process_time()
     try:
         found = method(finite).equilibria
@@ -58,19 +60,19 @@ def attempt(method, finite, pipe):
     )
 
 
-def timed(method, finite, patience):
+def timed(method, finite):
     """The seconds taken and the equilibria, or None if the method does not return in time."""
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=attempt, args=(method, finite, theirs))
     process.start()
-    result = ours.recv() if ours.poll(patience) else None
-    process.kill()
     process.join()
-    return result
+    return ours.recv() if ours.poll() else None
 
 
 def passes(game, plans, chances):
     weights = np.maximum(chances, 0)
+    if not (weights.sum(axis=1) > 0).all():  # a method that breaks down may return zeros
+        return False
     mixed = nash.MixedProfile([plans] * len(weights), weights / weights.sum(axis=1, keepdims=True))
     return game.check(mixed, tolerance=TOLERANCE).holds
 
@@ -85,7 +87,7 @@ def best_of_gambit(game):
         plans, passed = grid_plans(game, points), []
         finite = table(game, plans)
         for name, method in list(methods.items()):
-            if not (result := timed(method, finite, PATIENCE)):
+            if not (result := timed(method, finite)):
                 del methods[name]
             elif any(passes(game, plans, chances) for chances in result[1]):
                 passed.append((result[0], name, points))
