@@ -207,7 +207,7 @@ def _covered_screen(game: Game) -> Screening:
     horizon = require.count("horizon", market.horizon, 4)
     if screen.false_removal is not None and not false_removal(market) <= screen.false_removal <= 1 / horizon:
         require.refuse("false_removal", screen.false_removal, "from 4/T³ to 1/T for this theorem")
-    if screen.floor > market.targets.min() + ROUNDING:
+    if screen.floor > market.targets.min() * (1 + ROUNDING):
         require.refuse("floor", screen.floor, f"at most the lowest target, {market.targets.min():g}, for this theorem")
     return screen
 

@@ -87,6 +87,12 @@ def test_the_screening_theorem_refuses_games_outside_its_hypotheses(market, mech
             bound(clicks.Game(market, mechanism))
 
 
+def test_no_floor_lies_under_a_target_of_zero():
+    game = clicks.Game(clicks.Market([0.5, 0], 100, clicks.Quadratic(5)), clicks.UCBS(fallback="nothing", floor=1e-13))
+    with pytest.raises(ValueError, match="floor"):
+        bounds.exaggeration_bound(game)
+
+
 def test_regret_is_bounded_only_against_the_arm_of_highest_value():
     market = clicks.Market([1, 0.5], 100, clicks.Kinked(2))  # the first arm's ideal rate, 2, is out of reach
     with pytest.raises(ValueError, match="highest value"):

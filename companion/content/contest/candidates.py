@@ -82,7 +82,7 @@ def stationary(contest: Contest, start: Array, steps: Sequence[float]) -> Array:
 
 def _plainly_fails(contest: Contest, pure: Array, job: Job) -> bool:
     """Whether a quick search finds a gain. It spares a full check of the many candidates that fail by far."""
-    if not contest.standard and concavity.proves(contest, pure):
+    if not contest.standard and (concavity.margins(contest, pure) > 0).all():
         return False
     profile, content, tolerance = MixedProfile.certain(pure), by_round(pure), job.tolerance or PURE_TOLERANCE
     rivals = rivals_in(contest, profile, ROUGH)

@@ -14,16 +14,21 @@ from companion.content.search.tolerance import ROUNDING
 from companion.estimate import Array
 
 
+def margins(contest: Contest, profile: Array) -> Array:
+    """For each producer and round, stiffness minus temptation. The proof needs all of them above zero."""
+    efforts = np.linalg.norm(profile, axis=-1)
+    stiffnesses = [_stiffnesses(contest.as_producer(producer), effort) for producer, effort in enumerate(efforts)]
+    return np.array(stiffnesses) - _temptations(contest)
+
+
 def proves(contest: Contest, profile: Array) -> bool:
     """Whether nobody can gain more than rounding, from any round on. False proves nothing."""
-    market, efforts, temptations = contest.market, np.linalg.norm(profile, axis=-1), _temptations(contest)
-    owns = [contest.as_producer(producer) for producer in range(market.producers)]
-    stiffnesses = np.array([_stiffnesses(own, effort) for own, effort in zip(owns, efforts, strict=True)])
-    if not (stiffnesses > temptations).all():
+    market, efforts, room = contest.market, np.linalg.norm(profile, axis=-1), margins(contest, profile)
+    if not (room > 0).all():
         return False
-    slopes = np.array([own.market.cost.slope(effort) for own, effort in zip(owns, efforts, strict=True)])
+    slopes = np.array([market.as_producer(producer).cost.slope(effort) for producer, effort in enumerate(efforts)])
     misses = benefits(contest, profile, FINE) - profile * (slopes / np.where(efforts > 0, efforts, 1))[..., None]
-    gains = (misses**2).sum(axis=-1) / (4 * (stiffnesses - temptations))
+    gains = (misses**2).sum(axis=-1) / (4 * room)
     return bool(market.present_values(gains.T).max() <= ROUNDING)
 
 

@@ -50,6 +50,8 @@ def attention_slopes(below: Sequence[Array], counts: Sequence[int], slots: Array
 
 def _ahead(below: Array, count: int, places: int) -> Array:
     """The chances that 0, 1, ... of `count` like rivals are ahead."""
+    if count == 1:  # the usual case where costs differ, and powers are slow
+        return np.array([below, 1 - below][:places])
     return np.array(
         [
             float(comb(count, ahead)) * (1 - below) ** ahead * below ** (count - ahead)
