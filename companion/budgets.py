@@ -74,6 +74,25 @@ FEWER_STAYERS = 4  # counts of staying producers to try, down from the most that
 MIXING_STEPS = Budget(20_000, least=20, most=1500)  # in rounds and not seconds: a step works through each once
 MIXING_TARGETS = 10  # halvings of the tolerance: a mixture that is nearly pure, or spends little, is held to less
 
+# Mixtures under any rule, from a table of payoffs.
+MOST_MIXERS, MOST_MIXED_ROUNDS = 3, 12  # the table has an axis for each producer, and plans multiply with the rounds
+MIXING_SECONDS = 150  # for the table and the replies together; then the closest mixture is checked, and that is all
+TABULATED_STEPS = 60  # ten are usual, and thirty are rare
+MOST_TIED_PLANS = 60  # where winning a tie is worth more tolerances than this, a mixture needs too many plans
+GLANCE_PLANS = 400  # in the search for jumps, where a climb has already refuted a pure candidate
+STACKING_SAVES = 10  # times, for a compiled rule, whose time otherwise goes on the NumPy around it
+QUICK_REPLY, THOROUGH_REPLY = (24, 8, 4), (36, 16, 6)  # the rivals' draws, the climbs, and the steps of each
+VARIATIONS_A_CLIMB = 2  # evaluating one costs far less than a single step
+REMEMBERED_FAILURES = 4  # the latest checks, whose deviations each reply tries again
+
+# The check of such a mixture.
+CHECK_DRAWS, JUMP_DRAWS = 40, 4  # of the rivals, that stand in for all: in a climb, and in the search for jumps
+CHECK_STEPS = Budget(0.3, least=6, most=30)  # of each climb; the best is then finished against all the draws
+CHECK_CLIMBS = Budget(4, least=16, most=48)  # a mixture leaves about one hill for each of its plans
+MIXED_JUMP_PLANS = Budget(3, least=600, most=17_000)
+JUDGED_PLANS, POLISHED_PLANS, POLISHING_PLANS = 6, 2, 200  # judged on all the draws; moved onto jumps; tried for each
+TIES = Budget(2, least=3, most=1000)  # rivals' plans to outbid by a hair, the likeliest first
+
 # Grids, whose size is limited by memory: about 100 MB.
 GRID_STATES = 12_000_000
 GRID_SHARES = 60_000_000  # states × users, a second's work

@@ -10,6 +10,7 @@ from companion.content.check import Check, worst
 from companion.content.play.evaluator import Evaluator
 from companion.content.search import general
 from companion.content.search.equilibria import AnyProblem, EquilibriumSearch, general_candidates
+from companion.content.search.mixtures import mixed_candidates
 from companion.content.search.tolerance import PURE_TOLERANCE
 from companion.estimate import Array, Estimate
 from companion.nash import Job, MixedProfile, Profile
@@ -55,3 +56,5 @@ class Solver:
         search = EquilibriumSearch(self.market, job, self.kinds, self.exact, partial(self.problem, job=job))
         propose = self.shortcuts.candidates or general_candidates
         yield from propose(search, None if start is None else MixedProfile.of(start).mean)
+        if not self.shortcuts.candidates:
+            yield from mixed_candidates(self.evaluator, job)

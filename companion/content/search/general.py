@@ -11,60 +11,54 @@ from companion.content.play.rounds import Draws
 from companion.content.search.climb import climb, climb_from_many_starts
 from companion.content.search.jumps import JumpSearch, plan_budget
 from companion.content.search.openings import HARD, rival_plans, working
+from companion.content.search.opposition import Opposition
 from companion.content.search.plans import Catalogue
-from companion.content.search.problem import Deviation, Findings, Problem, Slope
+from companion.content.search.problem import Deviation, Findings, Problem
+from companion.content.search.replies import problem_against_mixtures
 from companion.content.search.sampled import SampledProblem, ascend, pilot_runs
+from companion.content.search.tolerance import PURE_TOLERANCE
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
 
-NUDGE = 1e-7  # about the square root of rounding, which is best for a difference of exact payoffs
-LEAST_WIDTH = 0.02  # of a difference of simulated ones
+LEAST_WIDTH = 0.02  # of a difference of simulated payoffs
 
 
 def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> Problem:
     """Climb from many starts and, unless the rule is smooth, search for jumps."""
-    market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.gradient
-    against = _against_rivals(profile, player)
-    seconds = evaluator.seconds * len(against(profile.mean[player]))
+    market, opposition = evaluator.market.as_producer(player), Opposition.of(evaluator, profile, player)
+    if not evaluator.shortcuts.gradient:
+        draws = min(len(opposition.chances), budgets.CHECK_DRAWS)
+        _require_quick(evaluator, opposition.slope.seconds * draws / len(opposition.chances))
+    if not profile.pure:
+        return problem_against_mixtures(opposition, profile, job)
 
-    def shares(strategy: Array) -> Array:
-        return np.sum([chance * evaluator.expected_shares(drawn)[:, player] for chance, drawn in against(strategy)], 0)
-
-    def by_differences(strategy: Array, rounds: slice) -> tuple[Array, Array]:
-        before, benefits = shares(strategy)[rounds], np.zeros_like(strategy[rounds])
-        for offset, dimension in np.ndindex(benefits[:-1].shape):
-            nudged = strategy.copy()
-            nudged[rounds.start + offset, dimension] += NUDGE
-            change = (shares(nudged)[rounds] - before)[offset:]
-            benefits[offset, dimension] = market.discounts[: len(change)] @ change / NUDGE
-        return before, benefits
-
-    def by_gradient(strategy: Array, rounds: slice) -> tuple[Array, Array]:
-        assert gradient
-        own_shares, benefits = np.zeros(len(strategy)), np.zeros_like(strategy)
-        for chance, drawn in against(strategy):
-            drawn_shares, drawn_benefits = gradient(drawn, player)
-            own_shares += chance * drawn_shares
-            benefits += chance * drawn_benefits
-        return own_shares[rounds], benefits[rounds]
+    def jumps(problem: Problem, suggestions: list[Array], plans: int) -> list[Deviation]:
+        catalogue = Catalogue(market, evaluator.algorithm, player)
+        search = JumpSearch(catalogue, opposition.shares, problem.own, plans, job.rng)
+        found = search.run(suggestions)
+        problem.tried += len(search.trials.tried)
+        return found
 
     def search(problem: Problem) -> Findings:
         climbed = climb_from_many_starts(problem).deviations
         if evaluator.shortcuts.smooth:
             return Findings(climbed)
         summit = max((plan for first, plan in climbed if first == 0), key=lambda plan: problem.values(plan)[0])
-        catalogue = Catalogue(market, evaluator.algorithm, player)
-        jumps = JumpSearch(catalogue, shares, problem.own, plan_budget(market, seconds), job.rng)
-        jumped = jumps.run([summit, *problem.support[: budgets.RIVALS], *rival_plans(profile, player)])
-        problem.tried += len(jumps.trials.tried)
+        value, own_value = problem.values(summit)[0], problem.values(problem.own)[0]
+        suggestions, plans = (
+            [summit, problem.own, *rival_plans(profile, player)],
+            plan_budget(market, opposition.seconds),
+        )
+        # Once `solve` has rejected a candidate, one more that a climb refutes is searched in full only if jumps matter.
+        refuted = job.failures and market.discount * (value - own_value) > problem.tolerance(summit)
+        for budget in (budgets.GLANCE_PLANS, plans) if refuted else (plans,):
+            jumped = jumps(problem, suggestions, budget)
+            if problem.values(jumped[0].strategy)[0] <= value + PURE_TOLERANCE:
+                break
         quits = [Deviation(first, np.zeros_like(problem.own)) for first in range(market.horizon)]
         return Findings([*climbed, *jumped, climb(problem, jumped[0]), *quits])
 
-    if gradient:
-        slope = Slope(by_gradient, 2 * seconds)  # one pass forwards and one backwards
-    else:
-        slope = Slope(by_differences, _require_quick(evaluator, seconds * market.horizon * market.dimensions))
-    return Problem(market, profile, player, job, shares, search, slope, improve=climb)
+    return Problem(market, profile, player, job, opposition.shares, search, opposition.slope, improve=climb)
 
 
 def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> SampledProblem:
@@ -138,7 +132,7 @@ def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws
     return benefits
 
 
-def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
+def _require_quick(evaluator: Evaluator, slope_seconds: float) -> None:
     market = evaluator.market
     problems = len(np.unique(market.cost_scales)) if evaluator.shortcuts.symmetric else market.producers
     if problems * slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
@@ -148,4 +142,3 @@ def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
             f"{type(evaluator.algorithm).__name__} in this market; shorten it{compiling}, or declare a gradient in "
             "its `shortcuts`"
         )
-    return slope_seconds

@@ -1,0 +1,97 @@
+"""The mixing loop for a game that can only be played: its payoffs are tabulated, and its work is rationed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.estimate import Array
+from companion.nash.mixed import MixedProfile
+from companion.nash.mixing import Classes, Mixture, Replies, grow_mixtures
+from companion.nash.restricted import Restricted, restricted_equilibrium
+from companion.nash.table import Table
+
+FINE = 1e-7  # of the largest payoff. Solved this finely, a restricted game leaves poor strategies next to no chance
+NEGLIGIBLE = 1e-4  # of the largest chance. Every strategy that is kept makes each search and each check slower
+EVEN_SHARE = 0.1  # of the chances that Newton's method starts from, which must be well above zero
+
+# `respond(profile, player, payoffs, thorough)`. The payoffs are the player's, with one axis for each player's mixture.
+Respond = Callable[[MixedProfile, int, Array, bool], Replies]
+
+
+class OutOfWork(Exception):
+    """The allowance is spent."""
+
+
+@dataclass
+class Allowance:
+    """The nominal seconds that a search has left."""
+
+    seconds: float
+
+    def spend(self, seconds: float) -> None:
+        """Call it before the work, so that what cannot be paid for is never begun."""
+        self.seconds -= seconds
+        if self.seconds < 0:
+            raise OutOfWork
+
+
+def tabulated_mixtures(
+    classes: Classes, lists: Sequence[Array], play: Callable[[Array], Array], respond: Respond, steps: int
+) -> Iterator[MixedProfile]:
+    """Yield a profile whenever no reply gains enough, and last the closest, if it is new.
+
+    `play` is as for `Table`. It or `respond` may end the search early, by raising `OutOfWork`.
+    """
+    search = _Search(Table(classes, play), respond)
+    try:
+        for mixtures in grow_mixtures(lists, search.restrict, search.replies, steps):
+            if mixtures is search.latest and search.least <= 1:
+                yield search.take_closest()
+    except OutOfWork:
+        pass
+    if search.closest:
+        yield search.closest
+
+
+class _Search:
+    """What `grow_mixtures` asks of a game. It keeps the closest profile that has not been handed out."""
+
+    game: Restricted
+
+    def __init__(self, table: Table, respond: Respond) -> None:
+        self.table, self.classes, self.respond = table, table.classes, respond
+        self.latest: list[Mixture] = []
+        self.closest: MixedProfile | None = None
+        self.least = np.inf  # the closest's gain, in tolerances
+
+    def restrict(self, lists: list[Array]) -> Restricted:
+        self.game = self.table.restrict(lists)
+        return self.game
+
+    def replies(self, mixtures: list[Mixture], thorough: bool) -> list[Replies]:
+        short = self._shortened(mixtures)
+        profile, payoffs = self.classes.profile(short), self.table.among([each.strategies for each in short])
+        found = [self.respond(profile, first, payoffs[..., first], thorough) for first in self.classes.firsts]
+        excess = max(each.gain / each.tolerance for each in found)
+        if thorough or excess < self.least:
+            self.closest, self.least = profile, excess
+        self.latest = mixtures
+        # A class that is content must keep its spare strategies while another moves, or they chase each other.
+        return [each._replace(gain=excess * each.tolerance) for each in found]
+
+    def take_closest(self) -> MixedProfile:
+        assert self.closest
+        taken, self.closest, self.least = self.closest, None, np.inf
+        return taken
+
+    def _shortened(self, mixtures: list[Mixture]) -> list[Mixture]:
+        start = [(1 - EVEN_SHARE) * chances + EVEN_SHARE / len(chances) for _, chances in mixtures]
+        precisions = np.full(len(start), FINE * np.abs(self.table.entries).max() or FINE)
+        short = []
+        for (strategies, _), chances in zip(
+            mixtures, restricted_equilibrium(self.game, start, precisions), strict=True
+        ):
+            kept = chances > NEGLIGIBLE * chances.max()
+            short.append(Mixture(strategies[kept], chances[kept] / chances[kept].sum()))
+        return short
