@@ -13,6 +13,9 @@ from companion.estimate import Array
 NEWTON_STEPS = 40  # about ten are usual
 SHRINKING = 0.2  # what a step aims to leave of the products of chance and slack
 TO_BOUNDARY = 0.95  # of the way to a zero chance or slack, at most
+# Where classes spur each other on, Newton's step can be cut short again and again. Making the chances sluggish, by
+# these multiples of the largest gain, turns it into a step of natural selection, which carries them past such a place.
+SHORT, DAMPINGS = 0.2, (0, 0.1, 1, 10)
 
 
 class Restricted(NamedTuple):
@@ -22,8 +25,10 @@ class Restricted(NamedTuple):
     slopes: Callable[[Array], Array]  # their derivatives: one row a payoff, one column a chance
 
 
-def restricted_equilibrium(game: Restricted, start: Sequence[Array], precisions: Array) -> list[Array]:
-    """Chances at which no class gains more than its precision by any listed strategy, or the closest found.
+def restricted_equilibrium(
+    game: Restricted, start: Sequence[Array], precisions: Array
+) -> tuple[list[Array], list[Array]]:
+    """Chances at which no class gains more than its precision by any listed strategy, or the closest, and slacks.
 
     A strategy's slack is what it earns less than the best of its class. In equilibrium each strategy has no chance or
     no slack. Newton's method shrinks the products of the two together, and keeps both above zero on the way.
@@ -39,21 +44,26 @@ def restricted_equilibrium(game: Restricted, start: Sequence[Array], precisions:
 
     values = np.maximum.reduceat(payoffs, firsts) + gains() + precisions
     slacks = values[classes] - payoffs
-    closest, least = chances, np.inf
+    closest, least = (chances, payoffs), np.inf
     for _ in range(NEWTON_STEPS):
         if (excess := (gains() / precisions).max()) < least:
-            closest, least = chances, excess
+            closest, least = (chances, payoffs), excess
         if excess <= 1:
             break
         products = np.maximum(SHRINKING * (chances * slacks) @ members, precisions / 4) / sizes
         wanted = products[classes] / chances
-        newton = np.block(
-            [[np.diag(slacks / chances) - game.slopes(chances), members], [members.T, np.zeros((len(sizes),) * 2)]]
-        )
-        step = np.linalg.solve(newton, np.append(payoffs + wanted - values[classes], np.zeros(len(sizes))))
-        moves, raises = np.split(step, [len(chances)])
-        loosenings = wanted - slacks - slacks * moves / chances
-        length = min(1, TO_BOUNDARY / max((-moves / chances).max(), (-loosenings / slacks).max(), 1e-9))
+        slopes, misses = game.slopes(chances), np.append(payoffs + wanted - values[classes], np.zeros(len(sizes)))
+        for damping in DAMPINGS:
+            inertia = slacks + damping * gains().max()
+            newton = np.block(
+                [[np.diag(inertia / chances) - slopes, members], [members.T, np.zeros((len(sizes),) * 2)]]
+            )
+            moves, raises = np.split(np.linalg.solve(newton, misses), [len(chances)])
+            loosenings = wanted - slacks - slacks * moves / chances
+            length = TO_BOUNDARY / max((-moves / chances).max(), (-loosenings / slacks).max(), TO_BOUNDARY)
+            if length >= SHORT:
+                break
         chances, slacks, values = chances + length * moves, slacks + length * loosenings, values + length * raises
         payoffs = game.payoffs(chances)
-    return np.split(closest, firsts[1:])
+    chances, payoffs = closest
+    return np.split(chances, firsts[1:]), [own.max() - own for own in np.split(payoffs, firsts[1:])]
