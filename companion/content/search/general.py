@@ -14,7 +14,7 @@ from companion.content.search.openings import HARD, rival_plans, working
 from companion.content.search.opposition import Opposition
 from companion.content.search.plans import Catalogue
 from companion.content.search.problem import Deviation, Findings, Problem
-from companion.content.search.replies import problem_against_mixtures
+from companion.content.search.replies import problem_against_mixtures, ranked
 from companion.content.search.sampled import SampledProblem, ascend, pilot_runs
 from companion.content.search.tolerance import PURE_TOLERANCE
 from companion.estimate import Array
@@ -32,29 +32,20 @@ def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job:
     if not profile.pure:
         return problem_against_mixtures(opposition, profile, job)
 
-    def jumps(problem: Problem, suggestions: list[Array], plans: int) -> list[Deviation]:
-        catalogue = Catalogue(market, evaluator.algorithm, player)
-        search = JumpSearch(catalogue, opposition.shares, problem.own, plans, job.rng)
-        found = search.run(suggestions)
-        problem.tried += len(search.trials.tried)
-        return found
-
     def search(problem: Problem) -> Findings:
         climbed = climb_from_many_starts(problem).deviations
         if evaluator.shortcuts.smooth:
             return Findings(climbed)
-        summit = max((plan for first, plan in climbed if first == 0), key=lambda plan: problem.values(plan)[0])
-        value, own_value = problem.values(summit)[0], problem.values(problem.own)[0]
-        suggestions, plans = (
-            [summit, problem.own, *rival_plans(profile, player)],
-            plan_budget(market, opposition.seconds),
-        )
+        value, summit = ranked(problem, [plan for first, plan in climbed if first == 0])[0]
+        catalogue = Catalogue(market, evaluator.algorithm, player)
+        jumps = JumpSearch(catalogue, opposition.shares, problem.own, plan_budget(market, opposition.seconds), job.rng)
+        suggestions = [summit, problem.own, *rival_plans(profile, player)]
         # Once `solve` has rejected a candidate, one more that a climb refutes is searched in full only if jumps matter.
-        refuted = job.failures and market.discount * (value - own_value) > problem.tolerance(summit)
-        for budget in (budgets.GLANCE_PLANS, plans) if refuted else (plans,):
-            jumped = jumps(problem, suggestions, budget)
-            if problem.values(jumped[0].strategy)[0] <= value + PURE_TOLERANCE:
-                break
+        refuted = market.discount * (value - jumps.payoff(jumps.own)) > problem.tolerance(summit)
+        if job.failures and refuted and jumps.glance(suggestions) <= value + PURE_TOLERANCE:
+            return Findings(climbed)
+        jumped = jumps.run(suggestions)
+        problem.tried += len(jumps.trials.tried)
         quits = [Deviation(first, np.zeros_like(problem.own)) for first in range(market.horizon)]
         return Findings([*climbed, *jumped, climb(problem, jumped[0]), *quits])
 

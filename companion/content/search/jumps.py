@@ -69,6 +69,15 @@ class JumpSearch:
         self._polish()
         return self._deviations()
 
+    def glance(self, suggestions: Sequence[Array]) -> float:
+        """The best payoff in a short search, which shows whether a long one is worth while. It leaves no trace."""
+        brief = JumpSearch(self.catalogue, self.trials.shares, self.own.plan, budgets.GLANCE_PLANS, self.rng)
+        with brief.trials.at_most(brief.budget / 2):
+            brief._scan([*suggestions, *self.catalogue.steady()], brief.budget / 2)
+        with brief.trials.at_most(brief.budget / 2):
+            brief._from(brief._best()).economise(self.catalogue.rounds)
+        return brief.payoff(brief._best())
+
     def _from(self, start: Trial, holding: bool = False) -> Descent:
         return Descent(self.trials, start, self.own.plan, holding)
 
