@@ -102,6 +102,8 @@ CHECK_STEPS = Budget(0.3, least=6, most=30)  # of each climb; the best is then f
 CHECK_CLIMBS = Budget(4, least=16, most=48)  # a mixture leaves about one hill for each of its plans
 MIXED_JUMP_PLANS = Budget(3, least=600, most=17_000)
 JUDGED_PLANS, POLISHED_PLANS, POLISHING_PLANS = 6, 2, 200  # judged on all the draws; moved onto jumps; tried for each
+MIXED_ASCENT_STEPS = (0.4, 0.3, 0.25, 0.2, 0.15)  # by simulation. Where rivals mix, a full step overshoots
+CLOSE_RUNS = 4  # times the usual, to compare plans that earn nearly the same
 TIES = Budget(2, least=3, most=1000)  # rivals' plans to outbid by a hair, the likeliest first
 
 # Grids, whose size is limited by memory: about 100 MB.

@@ -1,6 +1,5 @@
 """One producer's problem under any algorithm. Without a declared gradient, slopes come from differences."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -55,7 +54,6 @@ def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job:
 def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> SampledProblem:
     """The same by simulation."""
     market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.sampled_gradient
-    against = _against_rivals(profile, player)
     runs, entries = pilot_runs(job), market.horizon * market.dimensions
     if not gradient:
         # Differences replay each run twice for each number in the strategy, so they get fewer runs.
@@ -67,9 +65,9 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     def benefits(strategy: Array) -> Array:
         total = np.zeros_like(strategy)
-        for chance, drawn in against(strategy):
-            for draws in evaluator.draws(runs, job.rng):
-                total += chance * gradient(drawn, player, draws)
+        for rows, drawn in profile.replacing(player, strategy).drawn(runs, job.rng):
+            for draws in evaluator.draws(len(rows), job.rng):
+                total += gradient(drawn, player, draws)
         return total / runs
 
     def far_ascents(problem: SampledProblem) -> list[Deviation]:
@@ -77,11 +75,17 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     def jumps(problem: SampledProblem) -> list[Deviation]:
         draws = next(evaluator.draws(min(budgets.JUMP_RUNS * market.producers, budgets.MOST_JUMP_RUNS), job.rng))
+        count = len(draws.uniform)
+        groups = list(profile.replacing(player, problem.own).drawn(count, job.rng))
 
         def mean_shares(strategy: Array) -> Array:
-            return np.sum([chance * shares(drawn, draws).mean(axis=0) for chance, drawn in against(strategy)], axis=0)
+            total = np.zeros(market.horizon)
+            for rows, drawn in groups:
+                drawn[player] = strategy
+                total += shares(drawn, Draws(draws.uniform[rows], draws.noise[rows])).sum(axis=0)
+            return total / count
 
-        plans = plan_budget(market, evaluator.seconds * len(draws.uniform) * len(against(problem.own))) // 2
+        plans = plan_budget(market, evaluator.seconds * count) // 2
         search = JumpSearch(Catalogue(market, evaluator.algorithm, player), mean_shares, problem.own, plans, job.rng)
         found = search.run([problem.own, *rival_plans(profile, player)])
         problem.tried += len(search.trials.tried)
@@ -90,18 +94,6 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     far = far_ascents if evaluator.shortcuts.smooth else jumps
     return SampledProblem(market, profile, player, job, evaluator.draws, shares, benefits, far)
-
-
-def _against_rivals(profile: MixedProfile, player: int) -> Callable[[Array], list[tuple[float, Array]]]:
-    """A function that gives each pure profile that a strategy can be part of, with its chance. It reuses the arrays."""
-    outcomes = list(profile.replacing(player, profile.strategies[player][0]).outcomes())
-
-    def against(strategy: Array) -> list[tuple[float, Array]]:
-        for _, drawn in outcomes:
-            drawn[player] = strategy
-        return outcomes
-
-    return against
 
 
 def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws: Draws) -> Array:

@@ -7,11 +7,13 @@ import numpy as np
 from companion import budgets
 from companion.content.play.evaluator import Evaluator
 from companion.content.play.stack import stacked_seconds, stacked_shares
+from companion.content.search.general import sampled_problem
 from companion.content.search.openings import HARD, MODEST, working
 from companion.content.search.opposition import Opposition
 from companion.content.search.problem import Findings, Problem
-from companion.content.search.replies import against, apart, onto_jumps, outbidding, ranked, summits
-from companion.content.search.tolerance import MIXED_TOLERANCE
+from companion.content.search.replies import against, onto_jumps, outbidding, ranked, summits
+from companion.content.search.tolerance import MIXED_TOLERANCE, sampled_tolerances, spending
+from companion.content.search.variations import apart
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
 from companion.nash.draws import picked, rival_draws
@@ -29,20 +31,20 @@ def mixed_candidates(evaluator: Evaluator, job: Job) -> Iterator[MixedProfile]:
     market = evaluator.market
     if not (2 <= market.producers <= budgets.MOST_MIXERS and market.horizon <= budgets.MOST_MIXED_ROUNDS):
         return
-    if not evaluator.exact or _worth_of_a_tie(evaluator) > budgets.MOST_TIED_PLANS * (job.tolerance or MIXED_TOLERANCE):
-        return
-    classes = Classes(list(zip(market.cost_scales.tolist(), _treated_as(evaluator), strict=True)))
-    lists = [_first_plans(evaluator, job, first) for first in classes.firsts]
-    search = ExactMixing(evaluator, job, classes)
-    yield from tabulated_mixtures(classes, lists, search.play, search.respond, budgets.TABULATED_STEPS)
+    search = ExactMixing(evaluator, job) if evaluator.exact else SampledMixing(evaluator, job)
+    if search.has_hope:
+        lists = [_first_plans(evaluator, job, first) for first in search.classes.firsts]
+        yield from tabulated_mixtures(search.classes, lists, search.play, search.respond, budgets.TABULATED_STEPS)
 
 
 class ExactMixing:
     """What `tabulated_mixtures` needs, where payoffs are exact."""
 
-    def __init__(self, evaluator: Evaluator, job: Job, classes: Classes) -> None:
-        self.evaluator, self.market, self.job, self.classes = evaluator, evaluator.market, job, classes
+    def __init__(self, evaluator: Evaluator, job: Job) -> None:
+        self.evaluator, self.market, self.job = evaluator, evaluator.market, job
+        self.classes = Classes(list(zip(self.market.cost_scales.tolist(), _treated_as(evaluator), strict=True)))
         self.allowance = Allowance(budgets.MIXING_SECONDS)
+        self.has_hope = _worth_of_a_tie(evaluator) <= budgets.MOST_TIED_PLANS * (job.tolerance or MIXED_TOLERANCE)
 
     def play(self, profiles: Array) -> Array:
         market = self.market
@@ -71,6 +73,50 @@ class ExactMixing:
             gain = market.discount * ranked(problem, [plan for _, plan in found[:2]])[0][0] - current
         better = [plan for value, plan in found if market.discount * value > current + WORTH_ADDING * tolerance]
         return Replies(np.array(better or [found[0][1]]), max(gain, 0), tolerance)
+
+
+class SampledMixing:
+    """The same by simulation."""
+
+    def __init__(self, evaluator: Evaluator, job: Job) -> None:
+        self.evaluator, self.market, self.job = evaluator, evaluator.market, job
+        symmetric = evaluator.shortcuts.symmetric
+        self.classes = Classes(self.market.cost_scales.tolist() if symmetric else range(self.market.producers))
+        self.allowance = Allowance(budgets.MIXING_SECONDS)
+        self.has_hope = True
+        import os
+
+        self.runs = int(job.first_runs / float(os.environ.get("TH", 8)) ** (self.market.producers - 2))
+        self.crn = int(os.environ.get("CRN", 0))
+        self.luck = list(evaluator.draws(self.runs, job.rng))
+
+    def play(self, profiles: Array) -> Array:
+        market, evaluator = self.market, self.evaluator
+        self.allowance.spend(len(profiles) * self.runs * evaluator.seconds)
+        payoffs = []
+        for profile in profiles:
+            luck = self.luck if self.crn else evaluator.draws(self.runs, self.job.rng)
+            earnings = sum(evaluator.play(profile, draws).earnings.sum(axis=1) for draws in luck) / self.runs
+            payoffs.append(market.discount * (earnings - market.cost(profile) @ market.discounts))
+        return np.array(payoffs)
+
+    def respond(self, profile: MixedProfile, player: int, payoffs: Array, thorough: bool) -> Replies:
+        job = Job(self.job.first_runs, self.job.rng)
+        problem = sampled_problem(self.evaluator, profile, player, job)
+        market, support = problem.market, profile.strategies[player]
+        spent = spending(market, profile, player)[0]
+        tolerance = self.job.tolerance or float(sampled_tolerances(market, spent, job.runs))
+        refuting = [check.deviation for _, check in self.job.failures[-budgets.REMEMBERED_FAILURES :]]
+        summits = problem.summits(16 if thorough else 8, refuting)
+        found = problem.ranked([*summits, *support], job.runs * (budgets.CLOSE_RUNS if thorough else 1))
+        values = {plan.tobytes(): value for value, plan in found}
+        current = profile.probabilities[player] @ [values.pop(plan.tobytes()) for plan in support]
+        gain = found[0][0] - current
+        better = [
+            plan for value, plan in apart(market, [f for f in found if f[1].tobytes() in values]) if value > current
+        ]
+        print(thorough, len(support), len(better), f"{gain:.2g} {tolerance:.2g}", self.allowance)
+        return Replies(np.array(better).reshape(-1, *support.shape[1:]), max(gain, 0), tolerance)
 
 
 def _first_plans(evaluator: Evaluator, job: Job, player: int) -> Array:

@@ -11,37 +11,17 @@ from companion.content.market import Market
 from companion.content.search.climb import climb, climb_from_many_starts
 from companion.content.search.descent import Descent
 from companion.content.search.jumps import JumpSearch, plan_budget
-from companion.content.search.openings import HARD, openings, working
+from companion.content.search.openings import openings, working
 from companion.content.search.opposition import Opposition
-from companion.content.search.plans import Catalogue, group_directions
+from companion.content.search.plans import Catalogue
 from companion.content.search.problem import Deviation, Findings, Problem
 from companion.content.search.trials import Trials
+from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
+from companion.nash.mixing import Mixture
 
 HAIR = 1e-9  # enough to win a tie
-SCATTER = 0.5  # of the logarithm of a round's effort, in a plan that is varied
-NEAR_COPY = 0.02  # of the most effort that could pay
-
-
-def variations(market: Market, plans: Array, count: int, rng: np.random.Generator) -> Array:
-    """Starts for a climb: two plans spliced or averaged, one with other efforts or another direction, or a new one."""
-    directions, found = group_directions(market), []
-    for _ in range(count):
-        one, other = plans[rng.integers(len(plans), size=2)]
-        direction, cut = directions[rng.integers(len(directions))], int(rng.integers(market.horizon))
-        fresh = rng.uniform(0, HARD) * market.affordable_effort[:, None] * direction
-        options = [
-            Deviation(cut, other).applied_to(one),
-            (one + other) / 2,
-            one * rng.lognormal(0, SCATTER, (market.horizon, 1)),
-            np.linalg.norm(one, axis=1, keepdims=True) * direction,
-            Deviation(cut, fresh).applied_to(one),
-            Deviation(cut, 0 * one).applied_to(fresh),
-            fresh,
-        ]
-        found.append(options[rng.integers(len(options))])
-    return np.array(found)
 
 
 def against(problem: Problem, opposition: Opposition, steps: int) -> Problem:
@@ -50,29 +30,16 @@ def against(problem: Problem, opposition: Opposition, steps: int) -> Problem:
     return replace(problem, shares=opposition.shares, slope=slope)
 
 
-def ranked(problem: Problem, plans: Sequence[Array]) -> list[tuple[float, Array]]:
+def ranked(problem: Problem, plans: Sequence[Array]) -> Ranked:
     """Each plan with its value in round 1's money, the best first."""
     return sorted(((problem.values(plan)[0], plan) for plan in plans), key=lambda pair: -pair[0])
 
 
-def summits(problem: Problem, climbs: int, more_starts: Sequence[Array] = ()) -> list[tuple[float, Array]]:
-    """Climb from plans in use, from the best of many variations on them, and from some at random. They are `ranked`."""
-    rng, odds = problem.job.rng, np.sqrt(problem.chances)  # a rare plan is as likely to be misplaced as a common one
-    in_use = rng.choice(problem.support, min(climbs // 2, len(odds)), replace=False, p=odds / odds.sum())
-    varied = variations(problem.market, problem.support, budgets.VARIATIONS_A_CLIMB * climbs, rng)
-    best = apart(problem.market, ranked(problem, [*varied, *more_starts]))[: climbs // 4]
-    starts = [*in_use, *(plan for _, plan in best), *varied][:climbs]
+def summits(problem: Problem, climbs: int, more_starts: Sequence[Array] = ()) -> Ranked:
+    """Where so many climbs end, `ranked`."""
+    own = Mixture(problem.support, problem.chances)
+    starts = starts_around(problem.market, own, partial(ranked, problem), climbs, problem.job.rng, more_starts)
     return ranked(problem, [climb(problem, Deviation(0, start)).strategy for start in starts])
-
-
-def apart(market: Market, plans: list[tuple[float, Array]]) -> list[tuple[float, Array]]:
-    """`ranked` plans without the near copies of better ones."""
-    kept: list[tuple[float, Array]] = []
-    reach = (NEAR_COPY * market.affordable_effort[0]) ** 2
-    for value, plan in plans:
-        if all(market.discounts @ ((plan - other) ** 2).sum(axis=1) > reach for _, other in kept):
-            kept.append((value, plan))
-    return kept
 
 
 def onto_jumps(problem: Problem, plan: Array) -> Array:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from companion.content.play.rounds import Draws
 from companion.content.search.openings import best_content, openings, suspect_rounds
 from companion.content.search.problem import Deviation
 from companion.content.search.tolerance import LATE_STAKE, RAREST_EVENT, ROUNDING, sampled_tolerances, spending
+from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
+from companion.nash.mixing import Mixture
 
 SCALINGS = (0.5, 0.9, 1.1, 2)  # of the own strategy
 CORRECTIONS = (1 / 1.2, 1 / 0.8)  # these are always judged, so that few runs cannot let an error of 20% through
@@ -54,21 +57,34 @@ class SampledProblem:
         self.tried = 0  # strategies evaluated
 
     def gains(self, deviations: list[Deviation], runs: int) -> Gains:
-        """Play each deviation and the own strategy on the same fresh random numbers."""
+        """Play each deviation and the own strategy on the same fresh random numbers. Plans are drawn for each run."""
         market, samples, swings = self.market, [], np.zeros(len(deviations))
-        for draws in self.draws(runs, self.job.rng):
-            earned, spent = np.zeros((len(deviations), len(draws.uniform))), np.zeros((len(deviations), 1))
-            for chance, drawn in self.profile.outcomes():
-                own = drawn[self.player].copy()
+        for rows, drawn in self.profile.drawn(runs, self.job.rng):
+            own, moved = drawn[self.player], drawn.copy()
+            for draws in self.draws(len(rows), self.job.rng):
+                earned, spent = np.zeros((len(deviations), len(draws.uniform))), np.zeros((len(deviations), 1))
                 before = self.shares(drawn, draws)
                 for index, deviation in enumerate(deviations):
-                    drawn[self.player] = strategy = deviation.applied_to(own)
-                    first, weights = deviation.first, chance * market.discounts[: market.horizon - deviation.first]
-                    earned[index] += (self.shares(drawn, draws) - before)[:, first:] @ weights
-                    spent[index] += (market.cost(strategy) - market.cost(own))[first:] @ weights
-            samples.append((earned - spent).T)
-            swings = np.maximum(swings, np.abs(earned).max(axis=1))
+                    moved[self.player] = strategy = deviation.applied_to(own)
+                    first, weights = deviation.first, market.discounts[: market.horizon - deviation.first]
+                    earned[index] = (self.shares(moved, draws) - before)[:, first:] @ weights
+                    spent[index] = (market.cost(strategy) - market.cost(own))[first:] @ weights
+                samples.append((earned - spent).T)
+                swings = np.maximum(swings, np.abs(earned).max(axis=1))
         return Gains(np.concatenate(samples), swings)
+
+    def ranked(self, plans: Sequence[Array], runs: int) -> Ranked:
+        """Whole plans, by what they earn over the mean of the own plans. So only the rivals' plans need be drawn."""
+        steady = replace(self, profile=self.profile.replacing(self.player, self.own))
+        values = steady.gains([Deviation(0, plan) for plan in plans], runs).samples.mean(axis=0)
+        return [(values[place], plans[place]) for place in np.argsort(-values)]
+
+    def summits(self, climbs: int, suggestions: Sequence[Array] = ()) -> list[Array]:
+        """Where so many ascents end, for a profile that mixes."""
+        own = Mixture(self.profile.strategies[self.player], self.profile.probabilities[self.player])
+        rank = partial(self.ranked, runs=pilot_runs(self.job))
+        starts = starts_around(self.market, own, rank, climbs, self.job.rng, suggestions)
+        return [ascend(self, start, budgets.MIXED_ASCENT_STEPS) for start in starts]
 
     def best_of(self, deviations: list[Deviation]) -> Array:
         """The strategy of the deviation that gains most."""
@@ -98,7 +114,16 @@ class SampledProblem:
         richest = (market.discounts[[first for first, _ in others]] * gains).argmax()
         ranking = [richest, *by_stakes[by_stakes != richest]][: budgets.FINALISTS]
         always = [local, *(factor * own for factor in CORRECTIONS if own.any())]
+        if not self.profile.pure:
+            always += self._best_summits()
         return [*(Deviation(0, strategy) for strategy in always), *(others[index] for index in ranking)]
+
+    def _best_summits(self) -> list[Array]:
+        """Near a mixed equilibrium many plans earn nearly the same, so a rough comparison cannot pick among them."""
+        plans = [*self.summits(budgets.CHECK_CLIMBS.least), *self.profile.strategies[self.player]]
+        self.tried += len(plans)
+        best = apart(self.market, self.ranked(plans, budgets.CLOSE_RUNS * self.job.runs))
+        return [plan for _, plan in best[: budgets.FINALISTS]]
 
     def stakes(self, deviations: list[Deviation]) -> Array:
         """What the producer spends from each deviation's first round on, with it or without it, whichever is more."""
