@@ -45,13 +45,10 @@ def tabulated_mixtures(
     """
     search = _Search(Table(classes, play), respond)
     try:
-        for mixtures in grow_mixtures(lists, search.restrict, search.replies, steps):
-            if mixtures is search.latest and search.least <= 1:
-                yield search.take_closest()
+        for _ in grow_mixtures(lists, search.restrict, search.replies, steps):
+            yield from search.hand_out()
     except OutOfWork:
-        pass
-    if search.closest:
-        yield search.closest
+        yield from search.hand_out()
 
 
 class _Search:
@@ -61,7 +58,6 @@ class _Search:
 
     def __init__(self, table: Table, respond: Respond) -> None:
         self.table, self.classes, self.respond = table, table.classes, respond
-        self.latest: list[Mixture] = []
         self.closest: MixedProfile | None = None
         self.least = np.inf  # the closest's gain, in tolerances
 
@@ -76,22 +72,18 @@ class _Search:
         excess = max(each.gain / each.tolerance for each in found)
         if thorough or excess < self.least:
             self.closest, self.least = profile, excess
-        self.latest = mixtures
         # A class that is content must keep its spare strategies while another moves, or they chase each other.
         return [each._replace(gain=excess * each.tolerance) for each in found]
 
-    def take_closest(self) -> MixedProfile:
-        assert self.closest
+    def hand_out(self) -> list[MixedProfile]:
         taken, self.closest, self.least = self.closest, None, np.inf
-        return taken
+        return [taken] if taken else []
 
     def _shortened(self, mixtures: list[Mixture]) -> list[Mixture]:
         start = [(1 - EVEN_SHARE) * chances + EVEN_SHARE / len(chances) for _, chances in mixtures]
         precisions = np.full(len(start), FINE * np.abs(self.table.entries).max() or FINE)
-        short = []
-        for (strategies, _), chances in zip(
-            mixtures, restricted_equilibrium(self.game, start, precisions), strict=True
-        ):
+        short, (solved, _) = [], restricted_equilibrium(self.game, start, precisions)
+        for (strategies, _), chances in zip(mixtures, solved, strict=True):
             kept = chances > NEGLIGIBLE * chances.max()
             short.append(Mixture(strategies[kept], chances[kept] / chances[kept].sum()))
         return short
