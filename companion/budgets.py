@@ -88,13 +88,18 @@ QUADRATURE_ENTRIES = 50_000_000  # 400 MB
 # Mixtures under any rule, from a table of payoffs.
 MOST_MIXERS, MOST_MIXED_ROUNDS = 3, 12  # the table has an axis for each producer, and plans multiply with the rounds
 MIXING_SECONDS = 150  # for the table and the replies together; then the closest mixture is checked, and that is all
+FAILED_CHECK_SECONDS = 15  # of those, for the search in a check, so that few checks can fail
 TABULATED_STEPS = 60  # ten are usual, and thirty are rare
 MOST_TIED_PLANS = 60  # where winning a tie is worth more tolerances than this, a mixture needs too many plans
 GLANCE_PLANS = 400  # in the search for jumps, where a climb has already refuted a pure candidate
 STACKING_SAVES = 10  # times, for a compiled rule, whose time otherwise goes on the NumPy around it
-QUICK_REPLY, THOROUGH_REPLY = (24, 8, 4), (36, 16, 6)  # the rivals' draws, the climbs, and the steps of each
+QUICK_CLIMBS, THOROUGH_CLIMBS = 8, 16  # in a reply, and in the last before a check
+QUICK_REPLY, THOROUGH_REPLY = (24, 4), (36, 6)  # the rivals' draws that stand in for all, and a climb's steps
 VARIATIONS_A_CLIMB = 2  # evaluating one costs far less than a single step
-REMEMBERED_FAILURES = 4  # the latest checks, whose deviations each reply tries again
+REFUTATIONS = 4  # the latest checks, whose deviations each reply tries again
+MIXING_RUNS = (1 / 4, 1, 4, 16)  # by simulation: each stage's multiple of the usual runs, which halves the noise
+NOISY_TABULATED_STEPS = 12  # in each stage
+USUAL_REPLIES = 30  # in all stages. If the time would not cover them, the search is not begun
 
 # The check of such a mixture.
 CHECK_DRAWS, JUMP_DRAWS = 40, 4  # of the rivals, that stand in for all: in a climb, and in the search for jumps
@@ -159,6 +164,13 @@ ARMS_MOST_SECONDS = 10  # half of a solve's time; the rest is left for the check
 ARMS_REPLICATES = 8  # enough to know the solver's noise to about a quarter
 ARMS_RESTARTS = 2  # searches from a failed check's deviation; each costs as much as the first
 ARMS_EXACT_SEASONS = 20  # undamped best responses that have not come to rest by then are taken to cycle
+
+# Mixtures among arms.
+ARMS_MIXING_SECONDS = 60  # for the table and the replies together
+ARMS_EXPECT_SECONDS = 2e-5  # one call of a declared `expect`
+ARMS_ESTIMATES = 16  # of a curve, each against every draw of the rivals; their scatter gives its standard error
+ARMS_MOST_DRAWS = 2500  # of the rivals. With more, a check draws their rates run by run
+ARMS_PEAKS = 8  # of a pilot's curve, that a check judges on fresh runs
 
 # The edges of `regret_range`.
 ARMS_EDGE_SWEEPS = 3  # one arm's move shifts what the others can get away with

@@ -8,14 +8,16 @@ import numpy as np
 
 from companion import budgets, nash, require
 from companion.clicks.play.sampling import Simulator, thinned
+from companion.clicks.search.curves import curve_samples, peaks, rates_to_try, rival_draw_count
+from companion.clicks.search.mixtures import simulated_mixtures
 from companion.clicks.search.responses import best_responses, rate_noise, scanned_rates
 from companion.clicks.search.settling import settle
+from companion.clicks.search.starting import declared_candidates, first_rates, search_runs
 from companion.clicks.tolerance import default_tolerances
 from companion.estimate import Array, Estimate
 from companion.nash import Check, Job, MixedProfile, Profile
 
 MOST_ENTRIES = 100_000_000  # in the arrays of one call
-MOST_STRATEGIC_ARMS = 200
 FEWEST_SEARCH_RUNS, MOST_SEARCH_RUNS = 10, 100_000
 NEAR = 0.05  # a better rate within this distance is on the same hill
 
@@ -31,8 +33,7 @@ class Solver:
 
     @property
     def search_runs(self) -> int:
-        require.count("the number of arms in a search for deviations", self.market.arms, high=MOST_STRATEGIC_ARMS)
-        return self.simulator.search_runs
+        return search_runs(self.simulator)
 
     def payoffs(self, profile: MixedProfile, job: Job) -> Estimate:
         return Estimate.of(self.simulator.sample(profile, self._runs_that_fit(job), job.rng).clicks)
@@ -49,6 +50,8 @@ class Solver:
 
     def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
         """Test rates that span [0, 1], surround each arm's own, and include its best in a pilot search."""
+        if not profile.pure and all(rival_draw_count(profile, arm) <= budgets.ARMS_MOST_DRAWS for arm in players):
+            return nash.combined(self._check_mixture(profile, arm, job, len(players)) for arm in players)
         pilot_runs = thinned(_search_runs(job), budgets.ARMS_PILOT_THINNING)
         best, clicks = best_responses(self.simulator, profile, players, pilot_runs, job.rng)
         deviations = []
@@ -71,11 +74,31 @@ class Solver:
         verdict = nash.combined(nash.paired_test(deviations, trial, job))
         return replace(verdict, tried=verdict.tried + len(players) * len(scanned_rates(self.simulator, profile)))
 
-    def candidates(self, start: Profile | None, job: Job) -> Iterator[Array]:
-        """The mechanism's own candidate, and then those of a search from `start` or the targets."""
-        if self.shortcuts.candidate:
-            yield require.array("the candidate", self.shortcuts.candidate(), self.market.shape, "(arms,)", 0, 1).copy()
-        yield from self._search(self.market.targets if start is None else MixedProfile.of(start).mean, job)
+    def candidates(self, start: Profile | None, job: Job) -> Iterator[Profile]:
+        """The mechanism's own candidate, those of a search from `start` or the targets, and then mixtures."""
+        yield from declared_candidates(self.simulator, start)
+        yield from self._search(first_rates(self.simulator, start), job)
+        for mixture in simulated_mixtures(self.simulator, job):
+            job.runs = job.first_runs
+            yield mixture
+
+    def _check_mixture(self, profile: MixedProfile, arm: int, job: Job, tests: int) -> Check:
+        """Against a mixture the clicks have many peaks of nearly one height. A pilot finds the highest."""
+        simulator, own, chances = self.simulator, profile.strategies[arm], profile.probabilities[arm]
+
+        def samples(rates: Array, runs: int) -> Array:
+            return curve_samples(simulator, profile, arm, np.concatenate([own, rates]), runs, job.rng)
+
+        rates = rates_to_try(simulator, profile)
+        clicks, curve = np.split(samples(rates, max(_search_runs(job), job.runs)).mean(axis=0), [len(own)])
+        finalists = rates[peaks(curve)[: budgets.ARMS_PEAKS]]
+
+        def trial(places: Any, runs: int) -> tuple[Array, Array]:
+            found, others = np.split(samples(finalists[places], runs), [len(own)], axis=1)
+            return others - (found @ chances)[:, None], default_tolerances(simulator, clicks @ chances)
+
+        verdict = nash.combined(nash.paired_test([(arm, float(rate)) for rate in finalists], trial, job, tests))
+        return replace(verdict, tried=len(rates))
 
     def _search(self, start: Array, job: Job) -> Iterator[Array]:
         """Let the arms settle. On failure follow the deviation found, and try rate 1, where being removed may pay."""

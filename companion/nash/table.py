@@ -71,10 +71,10 @@ class Table:
         draws = draws[(draws == in_order(draws, places)).all(axis=1)]
         if len(draws):
             payoffs = self.play(picked([lists[place] for place in places], draws))
-            for order in _swaps(places):
+            for order in swaps(places):
                 self.entries[tuple(draws[:, order].T)] = payoffs[:, order]
 
 
-def _swaps(places: list[int]) -> Iterator[list[int]]:
+def swaps(places: list[int]) -> Iterator[list[int]]:
     """The orders of the players that keep each in their class."""
     return (list(order) for order in permutations(range(len(places))) if [places[each] for each in order] == places)

@@ -1,11 +1,12 @@
 """The mixing loop for a game that can only be played: its payoffs are tabulated, and its work is rationed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
-from companion.estimate import Array
+from companion.estimate import Array, Estimate
 from companion.nash.mixed import MixedProfile
 from companion.nash.mixing import Classes, Mixture, Replies, grow_mixtures
 from companion.nash.restricted import Restricted, restricted_equilibrium
@@ -13,8 +14,11 @@ from companion.nash.table import Table
 
 FINE = 1e-7  # of the largest payoff. Solved this finely, a restricted game leaves poor strategies next to no chance
 NEGLIGIBLE = 1e-4  # of the largest chance. Every strategy that is kept makes each search and each check slower
+MOST_DRAWS = 2_000_000  # in the table, which with its copies then takes about 200 MB
 EVEN_SHARE = 0.1  # of the chances that Newton's method starts from, which must be well above zero
+DOUBT = 2  # standard errors; a smaller gain may be the luck of the best among several replies
 
+Play = Callable[[Array], Array]  # as for `Table`
 # `respond(profile, player, payoffs, thorough)`. The payoffs are the player's, with one axis for each player's mixture.
 Respond = Callable[[MixedProfile, int, Array, bool], Replies]
 
@@ -37,11 +41,11 @@ class Allowance:
 
 
 def tabulated_mixtures(
-    classes: Classes, lists: Sequence[Array], play: Callable[[Array], Array], respond: Respond, steps: int
+    classes: Classes, lists: Sequence[Array], play: Play, respond: Respond, steps: int
 ) -> Iterator[MixedProfile]:
-    """Yield a profile whenever no reply gains enough, and last the closest, if it is new.
+    """Yield a profile whenever no reply gains enough, and last the closest since then.
 
-    `play` is as for `Table`. It or `respond` may end the search early, by raising `OutOfWork`.
+    `play` or `respond` may end the search early, by raising `OutOfWork`.
     """
     search = _Search(Table(classes, play), respond)
     try:
@@ -49,6 +53,30 @@ def tabulated_mixtures(
             yield from search.hand_out()
     except OutOfWork:
         yield from search.hand_out()
+
+
+def on_more_runs(
+    classes: Classes, lists: Sequence[Array], stages: Iterable[tuple[Play, Respond]], steps: int
+) -> Iterator[MixedProfile]:
+    """The same by simulation. Each stage has more runs than the last, starts from its mixtures, and yields once."""
+    for play, respond in stages:
+        if not (found := next(tabulated_mixtures(classes, lists, play, respond, steps), None)):
+            return
+        yield found
+        lists = [found.strategies[first] for first in classes.firsts]
+
+
+def gains_over(chances: Array, samples: Array) -> Estimate:
+    """What strategies gain over a mixture. `samples` has one row a run, and the mixture's strategies' columns first."""
+    own, others = np.split(samples, [len(chances)], axis=1)
+    gains = others - (own @ chances)[:, None]
+    return Estimate.of(gains) if len(gains) > 1 else Estimate.exactly(gains[0])
+
+
+def beyond_doubt(strategies: Array, gains: Estimate, tolerance: float) -> Replies:
+    """Replies with only the gain that noise cannot explain, and a tolerance that the runs can resolve."""
+    doubts = DOUBT * gains.stderr
+    return Replies(strategies, max(float((gains.mean - doubts).max()), 0), max(tolerance, float(doubts.mean())))
 
 
 class _Search:
@@ -62,6 +90,8 @@ class _Search:
         self.least = np.inf  # the closest's gain, in tolerances
 
     def restrict(self, lists: list[Array]) -> Restricted:
+        if prod(len(lists[place]) for place in self.classes.places) > MOST_DRAWS:
+            raise OutOfWork
         self.game = self.table.restrict(lists)
         return self.game
 
@@ -77,7 +107,7 @@ class _Search:
 
     def hand_out(self) -> list[MixedProfile]:
         taken, self.closest, self.least = self.closest, None, np.inf
-        return [taken] if taken else []
+        return [taken.merged()] if taken else []
 
     def _shortened(self, mixtures: list[Mixture]) -> list[Mixture]:
         start = [(1 - EVEN_SHARE) * chances + EVEN_SHARE / len(chances) for _, chances in mixtures]

@@ -72,7 +72,7 @@ def problem_against_mixtures(opposition: Opposition, profile: MixedProfile, job:
 
 def _search(problem: Problem, opposition: Opposition, known: Array) -> Findings:
     """`known` holds the shares of the plans in use, as for `stand_ins`."""
-    market, few = problem.market, opposition.thinned(known, budgets.CHECK_DRAWS)
+    market, few = problem.market, opposition.thinned(known, max(budgets.CHECK_DRAWS, 2 * len(problem.support)))
     steps = budgets.CHECK_STEPS.allows(few.slope.seconds)
     rough = against(problem, few, steps)
     found, ties = climb_from_many_starts(rough).deviations, []

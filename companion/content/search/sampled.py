@@ -73,10 +73,14 @@ class SampledProblem:
                 swings = np.maximum(swings, np.abs(earned).max(axis=1))
         return Gains(np.concatenate(samples), swings)
 
-    def ranked(self, plans: Sequence[Array], runs: int) -> Ranked:
-        """Whole plans, by what they earn over the mean of the own plans. So only the rivals' plans need be drawn."""
+    def whole_gains(self, plans: Sequence[Array], runs: int) -> Array:
+        """Samples of what whole plans gain over the mean of the own plans, so that only the rivals' need be drawn."""
         steady = replace(self, profile=self.profile.replacing(self.player, self.own))
-        values = steady.gains([Deviation(0, plan) for plan in plans], runs).samples.mean(axis=0)
+        return self.market.discount * steady.gains([Deviation(0, plan) for plan in plans], runs).samples
+
+    def ranked(self, plans: Sequence[Array], runs: int) -> Ranked:
+        """The plans by those gains."""
+        values = self.whole_gains(plans, runs).mean(axis=0)
         return [(values[place], plans[place]) for place in np.argsort(-values)]
 
     def summits(self, climbs: int, suggestions: Sequence[Array] = ()) -> list[Array]:

@@ -12,7 +12,7 @@ from companion.content.search.problem import Deviation
 from companion.estimate import Array
 from companion.nash.mixing import Mixture
 
-Ranked = list[tuple[float, Array]]  # plans with their values in round 1's money, the best first
+Ranked = list[tuple[float, Array]]  # plans with their values, the best first
 SCATTER = 0.5  # of the logarithm of a round's effort, in a plan that is varied
 NEAR_COPY = 0.02  # of the most effort that could pay
 

@@ -1,0 +1,63 @@
+"""An arm's clicks against rivals who mix, and the rates at which to look for more."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from companion import budgets
+from companion.clicks.play.sampling import Simulator
+from companion.clicks.search.responses import scanned_rates
+from companion.estimate import Array
+from companion.nash import MixedProfile
+
+HAIR = 1e-6  # enough to win a tie
+QUARTERS = np.array([0.25, 0.5, 0.75])
+
+
+def exact_curve(clicks: Callable[[Array], Array], profile: MixedProfile, arm: int, rates: Array) -> Array:
+    """The arm's expected clicks at each rate. `clicks(rates)` is every arm's in a pure profile."""
+    curve = np.zeros(len(rates))
+    for chance, drawn in profile.replacing(arm, np.zeros(())).outcomes():
+        moved = np.where(np.arange(len(drawn)) == arm, rates[:, None], drawn)
+        curve += chance * np.array([clicks(each)[arm] for each in moved])
+    return curve
+
+
+def curve_samples(
+    simulator: Simulator, profile: MixedProfile, arm: int, rates: Array, runs: int, rng: np.random.Generator
+) -> Array:
+    """Independent estimates of the clicks at each rate, one a row, from about `runs` runs in all.
+
+    What the rivals draw would make most of the noise. So each estimate meets every draw, in proportion to its chance.
+    """
+    samples, movers = np.zeros((budgets.ARMS_ESTIMATES, len(rates))), np.full(len(rates), arm)
+    for chance, drawn in profile.replacing(arm, rates[0]).outcomes():
+        repeats = int(np.ceil(chance * runs / len(samples)))
+        clicks = simulator.sample(drawn, repeats * len(samples), rng, movers, rates).moved_clicks
+        samples += chance * clicks.reshape(repeats, *samples.shape).mean(axis=0)
+    return samples
+
+
+def rival_draw_count(profile: MixedProfile, arm: int) -> float:
+    """How many pure profiles the rivals can make."""
+    return float(np.prod(np.delete([float(len(chances)) for chances in profile.probabilities], arm)))
+
+
+def rates_in_use(profile: MixedProfile) -> Array:
+    """Every rate that some arm may play, and 0 and 1, in rising order."""
+    return np.unique([0, 1, *np.concatenate(profile.strategies)])
+
+
+def rates_to_try(simulator: Simulator, profile: MixedProfile, thorough: bool = True) -> Array:
+    """A grid, and rates between those in use. Also a hair to each side of them, where a payoff that jumps is best."""
+    used, grid = rates_in_use(profile), np.linspace(0, 1, budgets.ARMS_SCANNED_RATES)
+    between = used[:-1, None] + np.diff(used)[:, None] * (QUARTERS if thorough else 0.5)
+    hairs = () if simulator.shortcuts.smooth else np.concatenate([used - HAIR, used + HAIR]).clip(0, 1)
+    return np.unique([*grid, *scanned_rates(simulator, profile), *between.ravel(), *hairs, *used])
+
+
+def peaks(values: Array) -> Array:
+    """The places of a curve's local maxima, the highest first."""
+    padded = np.pad(values, 1, constant_values=-np.inf)
+    places = np.flatnonzero((values >= padded[:-2]) & (values > padded[2:]))
+    return places[np.argsort(-values[places], kind="stable")]
