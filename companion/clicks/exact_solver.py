@@ -6,7 +6,7 @@ import numpy as np
 
 from companion import budgets, nash, require
 from companion.clicks.play.sampling import Simulator
-from companion.clicks.search.curves import exact_curve, rates_to_try
+from companion.clicks.search.curves import exact_curve, rates_to_check
 from companion.clicks.search.mixtures import exact_mixtures
 from companion.clicks.search.responses import scanned_rates
 from companion.clicks.search.starting import declared_candidates, first_rates, search_runs
@@ -65,7 +65,7 @@ class ExactSolver:
         else:
             rates = np.union1d(np.linspace(0, 1, budgets.ARMS_EXACT_RATES), scanned_rates(self.simulator, profile))
             if not profile.pure:
-                rates = np.union1d(rates, rates_to_try(self.simulator, profile))
+                rates = np.union1d(rates, rates_to_check(self.simulator, profile, arm))
         clicks = self.payoffs(profile, job).mean[arm]
         gains = exact_curve(self._clicks, profile, arm, rates) - clicks
         gain, proved = max(float(gains.max()), 0.0), self.shortcuts.proves and self.shortcuts.responses is not None

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion import budgets, nash, require
 from companion.clicks.play.sampling import Simulator, thinned
-from companion.clicks.search.curves import curve_samples, peaks, rates_to_try, rival_draw_count
+from companion.clicks.search.curves import curve_samples, peaks, rates_to_check, rival_draw_count
 from companion.clicks.search.mixtures import simulated_mixtures
 from companion.clicks.search.responses import best_responses, rate_noise, scanned_rates
 from companion.clicks.search.settling import settle
@@ -89,7 +89,7 @@ class Solver:
         def samples(rates: Array, runs: int) -> Array:
             return curve_samples(simulator, profile, arm, np.concatenate([own, rates]), runs, job.rng)
 
-        rates = rates_to_try(simulator, profile)
+        rates = rates_to_check(simulator, profile, arm)
         clicks, curve = np.split(samples(rates, max(_search_runs(job), job.runs)).mean(axis=0), [len(own)])
         finalists = rates[peaks(curve)[: budgets.ARMS_PEAKS]]
 

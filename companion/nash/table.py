@@ -56,6 +56,10 @@ class Table:
         rows = self._rows_of(lists)
         return self.entries[np.ix_(*(rows[place] for place in self.classes.places))]
 
+    def unlisted(self, place: int, strategies: Array) -> Array:
+        """Those of the strategies that are not in this class's list."""
+        return strategies[np.array([each.tobytes() not in self.rows[place] for each in strategies], bool)]
+
     def _rows_of(self, lists: Sequence[Array]) -> list[NDArray[np.intp]]:
         """Where each strategy stands in the table, or -1 if it is new."""
         pairs = zip(self.rows, lists, strict=True)

@@ -103,7 +103,10 @@ class _Search:
         if thorough or excess < self.least:
             self.closest, self.least = profile, excess
         # A class that is content must keep its spare strategies while another moves, or they chase each other.
-        return [each._replace(gain=excess * each.tolerance) for each in found]
+        return [
+            Replies(self.table.unlisted(place, each.strategies), excess * each.tolerance, each.tolerance)
+            for place, each in enumerate(found)
+        ]
 
     def hand_out(self) -> list[MixedProfile]:
         taken, self.closest, self.least = self.closest, None, np.inf

@@ -11,7 +11,7 @@ from companion.estimate import Array
 from companion.nash import MixedProfile
 
 HAIR = 1e-6  # enough to win a tie
-QUARTERS = np.array([0.25, 0.5, 0.75])
+THIRDS = np.array([1, 2]) / 3  # of a gap; no grid of the solver's has them
 
 
 def exact_curve(clicks: Callable[[Array], Array], profile: MixedProfile, arm: int, rates: Array) -> Array:
@@ -43,17 +43,20 @@ def rival_draw_count(profile: MixedProfile, arm: int) -> float:
     return float(np.prod(np.delete([float(len(chances)) for chances in profile.probabilities], arm)))
 
 
-def rates_in_use(profile: MixedProfile) -> Array:
-    """Every rate that some arm may play, and 0 and 1, in rising order."""
-    return np.unique([0, 1, *np.concatenate(profile.strategies)])
+def landmarks(simulator: Simulator, profile: MixedProfile, arm: int) -> Array:
+    """Where the arm's clicks may jump: the `scanned_rates`, and a hair to each side of what any rival may play."""
+    if simulator.shortcuts.smooth:
+        return np.empty(0)
+    offers = np.concatenate([[], *(rates for rival, rates in enumerate(profile.strategies) if rival != arm)])
+    return np.unique([*scanned_rates(simulator, profile), *offers - HAIR, *offers + HAIR]).clip(0, 1)
 
 
-def rates_to_try(simulator: Simulator, profile: MixedProfile, thorough: bool = True) -> Array:
-    """A grid, and rates between those in use. Also a hair to each side of them, where a payoff that jumps is best."""
-    used, grid = rates_in_use(profile), np.linspace(0, 1, budgets.ARMS_SCANNED_RATES)
-    between = used[:-1, None] + np.diff(used)[:, None] * (QUARTERS if thorough else 0.5)
-    hairs = () if simulator.shortcuts.smooth else np.concatenate([used - HAIR, used + HAIR]).clip(0, 1)
-    return np.unique([*grid, *scanned_rates(simulator, profile), *between.ravel(), *hairs, *used])
+def rates_to_check(simulator: Simulator, profile: MixedProfile, arm: int) -> Array:
+    """Those, a grid, and the rates at and between all that are in use."""
+    used = np.unique([0, 1, *np.concatenate(profile.strategies)])
+    between = used[:-1, None] + np.diff(used)[:, None] * THIRDS
+    grid = np.linspace(0, 1, budgets.ARMS_SCANNED_RATES)
+    return np.unique([*landmarks(simulator, profile, arm), *grid, *between.ravel(), *used])
 
 
 def peaks(values: Array) -> Array:

@@ -9,12 +9,9 @@ import numpy as np
 from companion import budgets
 from companion.clicks.play.sampling import Simulator
 from companion.clicks.search.curves import (
-    HAIR,
     curve_samples,
     exact_curve,
-    peaks,
-    rates_in_use,
-    rates_to_try,
+    landmarks,
     rival_draw_count,
 )
 from companion.clicks.tolerance import default_tolerances, exact_tolerance
@@ -31,8 +28,8 @@ from companion.nash.tabulated import (
     tabulated_mixtures,
 )
 
-FIRST_RATES = 9  # evenly spaced
-WORTH_ADDING = 0.3  # of the largest gain. Splitting only the worst gaps keeps the rates as few as will do
+FIRST_GAPS = 16
+ON_GRID = 0.5  # of the largest gain; if the grid offers less, it is too coarse
 
 
 def exact_mixtures(simulator: Simulator, clicks: Callable[[Array], Array], job: Job) -> Iterator[MixedProfile]:
@@ -48,10 +45,10 @@ def exact_mixtures(simulator: Simulator, clicks: Callable[[Array], Array], job: 
             search.allowance.spend(len(rates) * rival_draw_count(profile, arm) * budgets.ARMS_EXPECT_SECONDS)
             return exact_curve(clicks, profile, arm, rates)[None]
 
-        return search.replies(profile, arm, thorough, samples, partial(exact_tolerance, simulator.market, profile))
+        return search.replies(profile, arm, samples, partial(exact_tolerance, simulator.market, profile))
 
     if search.fits:
-        yield from tabulated_mixtures(search.classes, search.first_lists(), play, respond, budgets.TABULATED_STEPS)
+        yield from tabulated_mixtures(search.classes, search.first_lists, play, respond, budgets.TABULATED_STEPS)
 
 
 def simulated_mixtures(simulator: Simulator, job: Job) -> Iterator[MixedProfile]:
@@ -69,7 +66,7 @@ def simulated_mixtures(simulator: Simulator, job: Job) -> Iterator[MixedProfile]
             search.allowance.spend(len(rates) * played * simulator.run_seconds)
             return curve_samples(simulator, profile, arm, rates, runs, job.rng)
 
-        return search.replies(profile, arm, thorough, samples, partial(default_tolerances, simulator))
+        return search.replies(profile, arm, samples, partial(default_tolerances, simulator))
 
     def stage(multiple: float) -> tuple[Play, Respond]:
         runs = int(multiple * job.first_runs)
@@ -77,44 +74,39 @@ def simulated_mixtures(simulator: Simulator, job: Job) -> Iterator[MixedProfile]
 
     if search.fits and not any(check.undecided for _, check in job.failures):
         stages = map(stage, budgets.MIXING_RUNS)
-        yield from on_more_runs(search.classes, search.first_lists(), stages, budgets.NOISY_TABULATED_STEPS)
+        yield from on_more_runs(search.classes, search.first_lists, stages, budgets.NOISY_TABULATED_STEPS)
 
 
 class _Search:
-    """What the exact and the simulated search share."""
+    """What the exact and the simulated search share.
+
+    All rates lie on an even grid, which is refined as needed. Where ties matter, best responses would outbid each other
+    hair by hair, and uneven gaps leave some rates with far too much chance.
+    """
 
     def __init__(self, simulator: Simulator, job: Job) -> None:
         self.simulator, self.job, self.classes = simulator, job, Classes(simulator.kinds)
         self.allowance = Allowance(budgets.ARMS_MIXING_SECONDS)
         self.fits = 2 <= simulator.market.arms <= budgets.MOST_MIXERS
-
-    def first_lists(self) -> list[Array]:
-        grid = np.linspace(0, 1, FIRST_RATES)
-        played = [MixedProfile.of(candidate).strategies for candidate, _ in self.job.failures]
-        return [np.unique(np.concatenate([grid, *(each[arm] for each in played)])) for arm in self.classes.firsts]
+        self.gaps = FIRST_GAPS
+        self.first_lists = [_grid(FIRST_GAPS)] * len(self.classes.sizes)
 
     def replies(
-        self,
-        profile: MixedProfile,
-        arm: int,
-        thorough: bool,
-        samples: Callable[[Array], Array],
-        tolerance: Callable[[Any], Any],
+        self, profile: MixedProfile, arm: int, samples: Callable[[Array], Array], tolerance: Callable[[Any], Any]
     ) -> Replies:
         """`samples(rates)` estimates the arm's clicks, and `tolerance(clicks)` is the default."""
         own, chances = profile.strategies[arm], profile.probabilities[arm]
         refuting = [check.deviation for _, check in self.job.failures[-budgets.REFUTATIONS :]]
-        rates = np.union1d(rates_to_try(self.simulator, profile, thorough), refuting)
+        rates = np.unique([*_grid(2 * self.gaps), *landmarks(self.simulator, profile, arm), *refuting])
         found = samples(np.concatenate([own, rates]))
         gains, clicks = gains_over(chances, found), found[:, : len(own)].mean(axis=0) @ chances
-        best = [place for place in peaks(gains.mean) if gains.mean[place] > WORTH_ADDING * gains.mean.max()]
-        better = np.setdiff1d(_clear_of_ties(rates[best], rates_in_use(profile)), own)
-        return beyond_doubt(better, gains, self.job.tolerance or float(tolerance(clicks)))
+        replies, most = beyond_doubt(rates, gains, self.job.tolerance or float(tolerance(clicks))), gains.mean.max()
+        on_grid = gains.mean[np.isin(rates, _grid(self.gaps))].max()
+        if on_grid < ON_GRID * most and replies.gain > ON_GRID * replies.tolerance:
+            self.gaps = min(2 * self.gaps, budgets.ARMS_MOST_GAPS)
+        contending = rates[np.isin(rates, _grid(self.gaps)) & (gains.mean >= -abs(most))]
+        return replies._replace(strategies=contending)
 
 
-def _clear_of_ties(rates: Array, used: Array) -> Array:
-    """Move a rate that just wins a tie to the middle of its gap, or rivals would outbid each other hair by hair."""
-    above = np.searchsorted(used, rates).clip(1, len(used) - 1)
-    low, high = used[above - 1], used[above]
-    distances = np.minimum(rates - low, high - rates)
-    return np.where((distances > 0) & (distances <= 2 * HAIR), (low + high) / 2, rates)
+def _grid(gaps: int) -> Array:
+    return np.linspace(0, 1, gaps + 1)
