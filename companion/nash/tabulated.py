@@ -16,6 +16,7 @@ FINE = 1e-7  # of the largest payoff. Solved this finely, a restricted game leav
 NEGLIGIBLE = 1e-4  # of the largest chance. Every strategy that is kept makes each search and each check slower
 MOST_DRAWS = 2_000_000  # in the table, which with its copies then takes about 200 MB
 EVEN_SHARE = 0.1  # of the chances that Newton's method starts from, which must be well above zero
+PATIENCE = 20  # steps without halving the gain, after which the search is given up
 DOUBT = 2  # standard errors; a smaller gain may be the luck of the best among several replies
 
 Play = Callable[[Array], Array]  # as for `Table`
@@ -24,7 +25,7 @@ Respond = Callable[[MixedProfile, int, Array, bool], Replies]
 
 
 class OutOfWork(Exception):
-    """The allowance is spent."""
+    """The search has had all the work that it is worth."""
 
 
 @dataclass
@@ -88,9 +89,10 @@ class _Search:
         self.table, self.classes, self.respond = table, table.classes, respond
         self.closest: MixedProfile | None = None
         self.least = np.inf  # the closest's gain, in tolerances
+        self.to_beat, self.waited = np.inf, 0
 
     def restrict(self, lists: list[Array]) -> Restricted:
-        if prod(len(lists[place]) for place in self.classes.places) > MOST_DRAWS:
+        if self.waited >= PATIENCE or prod(len(lists[place]) for place in self.classes.places) > MOST_DRAWS:
             raise OutOfWork
         self.game = self.table.restrict(lists)
         return self.game
@@ -102,6 +104,7 @@ class _Search:
         excess = max(each.gain / each.tolerance for each in found)
         if thorough or excess < self.least:
             self.closest, self.least = profile, excess
+        self.to_beat, self.waited = (excess / 2, 0) if excess <= self.to_beat else (self.to_beat, self.waited + 1)
         # A class that is content must keep its spare strategies while another moves, or they chase each other.
         return [
             Replies(self.table.unlisted(place, each.strategies), excess * each.tolerance, each.tolerance)
@@ -110,6 +113,7 @@ class _Search:
 
     def hand_out(self) -> list[MixedProfile]:
         taken, self.closest, self.least = self.closest, None, np.inf
+        self.to_beat = np.inf  # a check that fails shows a gain that the replies missed
         return [taken.merged()] if taken else []
 
     def _shortened(self, mixtures: list[Mixture]) -> list[Mixture]:

@@ -35,7 +35,7 @@ class ExactMixing:
 
     def candidates(self, lists: list[Array]) -> Iterator[MixedProfile]:
         """None if ties decide so much that no short list of plans could do."""
-        if _worth_of_a_tie(self.evaluator) > budgets.MOST_TIED_PLANS * (self.job.tolerance or MIXED_TOLERANCE):
+        if _worth_of_a_tie(self.evaluator) > budgets.MOST_TIE_WORTH * (self.job.tolerance or MIXED_TOLERANCE):
             return
         for profile in tabulated_mixtures(self.classes, lists, self.play, self.respond, budgets.TABULATED_STEPS):
             draws = prod(map(len, profile.probabilities))
