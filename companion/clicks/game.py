@@ -30,10 +30,10 @@ class Game(nash.Game):
 
     `payoffs`, which are expected clicks, `best_responses`, `check` and `solve` come from `nash.Game`. They are exact
     for the oracles, and otherwise simulated. Deviations are searched for up to 200 arms, with 10 to 100,000 `runs`.
-    `solve` looks for a pure profile.
+    `solve` looks for a pure profile and then, among two or three arms, for a mixed one.
 
     An arm's default tolerance is 2% of its clicks, from 0.05 up to √T / 10, or more for a mechanism too slow to resolve
-    that. Where payoffs are exact it is T / 10⁶.
+    that. Where payoffs are exact it is T / 10⁶, or 1% of its clicks if arms mix.
 
     Args:
         market: The arms, the horizon T and the platform's utility.
@@ -70,7 +70,7 @@ class Game(nash.Game):
         """The least and the most that each arm's rate can be: zeros and ones, each shaped (arms,)."""
         return np.zeros(self.market.shape), np.ones(self.market.shape)
 
-    def solver(self) -> Solver:
+    def solver(self) -> Solver | ExactSolver:
         """What works out this game's answers. `payoffs`, `check` and the other calls each make one.
 
         Returns:
@@ -142,7 +142,8 @@ class Game(nash.Game):
 
         Args:
             profile: A profile, or the `Equilibrium` that `solve` returned. The standard error then also covers the
-                solver's own noise: how far the regret would move if it ran again on other random numbers.
+                solver's own noise: how far the regret would move if it ran again on other random numbers. For a mixed
+                equilibrium that noise is not known, and is left out.
             runs: How many runs to simulate; by default what a budget of work allows.
             rng: A seed or a Generator.
 
@@ -252,8 +253,8 @@ class Game(nash.Game):
         regrets, solver, edges = [self.regret(found, rng=generator) for found in equilibria], self.solver(), []
         if not solver.exact:  # an exact check leaves no room to stray
             means, job = [regret.mean for regret in regrets], new_job(solver, runs, generator, tolerance)
-            lowest, highest = equilibria[np.argmin(means)].profile, equilibria[np.argmax(means)].profile
-            edges = [edge(solver.simulator, lowest, -1, job), edge(solver.simulator, highest, 1, job)]
+            ends = {-1: equilibria[np.argmin(means)], 1: equilibria[np.argmax(means)]}
+            edges = [edge(solver.simulator, end.mixed.mean, sign, job) for sign, end in ends.items() if end.mixed.pure]
         return RegretRange(equilibria, regrets, starts, edges, [self.regret(each, rng=generator) for each in edges])
 
     @property

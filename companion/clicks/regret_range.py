@@ -30,7 +30,8 @@ class RegretRange:
         regrets: Their regrets, with the solver's noise in the standard errors.
         starts: How many starts were tried.
         edges: Profiles around those equilibria in which the arms use up their tolerance to lower the regret, or to
-            raise it. They mark where passing ends, and are not themselves checked. The oracles have none.
+            raise it. They mark where passing ends, and are not themselves checked. The oracles have none, and nor
+            do mixed equilibria.
         edge_regrets: Their regrets.
 
     Example:

@@ -1,12 +1,12 @@
 """The mixing loop for a game that can only be played: its payoffs are tabulated, and its work is rationed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from math import prod
 
 import numpy as np
 
 from companion.estimate import Array, Estimate
+from companion.nash.budget import OutOfWork
 from companion.nash.mixed import MixedProfile
 from companion.nash.mixing import Classes, Mixture, Replies, grow_mixtures
 from companion.nash.restricted import Restricted, restricted_equilibrium
@@ -24,23 +24,6 @@ Play = Callable[[Array], Array]  # as for `Table`
 Respond = Callable[[MixedProfile, int, Array, bool], Replies]
 
 
-class OutOfWork(Exception):
-    """The search has had all the work that it is worth."""
-
-
-@dataclass
-class Allowance:
-    """The nominal seconds that a search has left."""
-
-    seconds: float
-
-    def spend(self, seconds: float) -> None:
-        """Call it before the work, so that what cannot be paid for is never begun."""
-        self.seconds -= seconds
-        if self.seconds < 0:
-            raise OutOfWork
-
-
 def tabulated_mixtures(
     classes: Classes, lists: Sequence[Array], play: Play, respond: Respond, steps: int
 ) -> Iterator[MixedProfile]:
@@ -49,10 +32,7 @@ def tabulated_mixtures(
     `play` or `respond` may end the search early, by raising `OutOfWork`.
     """
     search = _Search(Table(classes, play), respond)
-    try:
-        for _ in grow_mixtures(lists, search.restrict, search.replies, steps):
-            yield from search.hand_out()
-    except OutOfWork:
+    for _ in grow_mixtures(lists, search.restrict, search.replies, steps):
         yield from search.hand_out()
 
 

@@ -28,11 +28,10 @@ class Suspicious(clicks.Mechanism):
 
 
 class Chase(clicks.UtilityOracle):
-    """Shows arm 0 if the two rates are close, and else arm 1."""
+    """Shows arm 0 if the first two rates are close, and else arm 1."""
 
     def favourites(self, market, rates):
-        close = np.ptp(rates) < 0.3
-        return np.array([close, not close])
+        return np.arange(market.arms) == (np.ptp(rates[:2]) >= 0.3)
 
 
 class Stray(Suspicious):
@@ -87,8 +86,8 @@ def test_weak_and_strong_regret_differ_where_equilibria_do():
     assert "estimated" in repr(found)
 
 
-def test_a_game_with_no_pure_equilibrium_raises():
-    game = clicks.Game(clicks.Market([0.5, 0.5], 10, QUADRATIC), Chase())
+def test_a_game_with_no_pure_equilibrium_and_too_many_arms_to_mix_raises():
+    game = clicks.Game(clicks.Market([0.5] * 4, 10, QUADRATIC), Chase())
     with pytest.raises(nash.NoEquilibriumFound) as failure:
         game.solve(runs=10, rng=0)
     assert failure.value.check.gain > 1

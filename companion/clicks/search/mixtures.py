@@ -8,25 +8,13 @@ import numpy as np
 
 from companion import budgets
 from companion.clicks.play.sampling import Simulator
-from companion.clicks.search.curves import (
-    curve_samples,
-    exact_curve,
-    landmarks,
-    rival_draw_count,
-)
+from companion.clicks.search.curves import curve_samples, exact_curve, landmarks, rival_draw_count
 from companion.clicks.tolerance import default_tolerances, exact_tolerance
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
+from companion.nash.budget import Allowance
 from companion.nash.mixing import Classes, Replies
-from companion.nash.tabulated import (
-    Allowance,
-    Play,
-    Respond,
-    beyond_doubt,
-    gains_over,
-    on_more_runs,
-    tabulated_mixtures,
-)
+from companion.nash.tabulated import Play, Respond, beyond_doubt, gains_over, on_more_runs, tabulated_mixtures
 
 FIRST_GAPS = 16
 ON_GRID = 0.5  # of the largest gain; if the grid offers less, it is too coarse

@@ -16,9 +16,10 @@ from companion.content.search.tolerance import MIXED_TOLERANCE
 from companion.content.search.variations import apart
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
+from companion.nash.budget import Allowance
 from companion.nash.draws import picked, rival_draws
 from companion.nash.mixing import Classes, Replies
-from companion.nash.tabulated import Allowance, tabulated_mixtures
+from companion.nash.tabulated import tabulated_mixtures
 
 WORTH_ADDING = 0.1  # tolerances that a plan must gain
 CLOSE = 5  # tolerances; a smaller gain against a few draws may be mostly their error, so it is judged on all

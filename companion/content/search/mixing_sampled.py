@@ -13,9 +13,10 @@ from companion.content.search.tolerance import sampled_tolerances, spending
 from companion.content.search.variations import apart
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
+from companion.nash.budget import Allowance
 from companion.nash.mixing import Classes, Replies
 from companion.nash.table import swaps
-from companion.nash.tabulated import Allowance, Play, Respond, beyond_doubt, gains_over, on_more_runs
+from companion.nash.tabulated import Play, Respond, beyond_doubt, gains_over, on_more_runs
 
 
 class SampledMixing:
