@@ -67,14 +67,17 @@ def test_an_exact_mixture_matches_the_closed_form():
         assert chances[rates <= level].sum() == pytest.approx((3 - 1 / level) / 2, abs=0.05)
     assert game.payoffs(found.profile).mean == pytest.approx([2.5, 2.5], abs=0.1)
     assert found.check.gain == pytest.approx(true_gain(found.profile), abs=1e-4)
-    assert game.regret(found).exact and "MixedProfile" in repr(found)
+    assert game.regret(found).exact
+    assert "MixedProfile" in repr(found)
 
 
 def test_a_simulated_mixture_is_an_equilibrium_of_the_exact_game():
     game = clicks.Game(MARKET, QuickModest())
     span = game.regret_range(starts=1, runs=200, tolerance=0.3, rng=0)
     (found,) = span.equilibria
-    assert found.check.evidence == "statistical" and not found.replicates and not span.edges
+    assert found.check.evidence == "statistical"
+    assert not found.replicates
+    assert not span.edges
     assert true_gain(found.profile) <= 0.3
     exact = clicks.Game(MARKET, KnownModest()).regret(found.profile).mean
     assert span.weak.mean == pytest.approx(exact, abs=5 * span.weak.stderr)

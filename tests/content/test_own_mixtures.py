@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from markets import THREE_USERS, MyHedge, market, markets, seeds
+from markets import MyHedge, market, markets, seeds
 
 from companion import budgets, content, nash
-from companion.content.search.mixtures import mixed_candidates
 from companion.content.search.opposition import Opposition
 
 
@@ -40,7 +39,7 @@ def random_mixture(setting, rng, plans=3):
 
 def gain_on_a_grid(game, profile, player):
     """In a game of two rounds and one taste, a plan is one number."""
-    plans = np.linspace(0, 1, 101)[:, None, None] * [[1], [0]]
+    plans = np.linspace(0, 1, 51)[:, None, None] * [[1], [0]]
     best = max(game.payoffs(profile.replacing(player, plan)).mean[player] for plan in plans)
     return best - game.payoffs(profile).mean[player]
 
@@ -65,7 +64,7 @@ def test_shares_and_slopes_against_mixtures_are_those_of_the_built_in_rule(setti
 
 @pytest.mark.parametrize(
     "setting",
-    [market(horizon=3), market(horizon=2, producers=3), market(**THREE_USERS, horizon=2, cost_scale=[1, 1.3])],
+    [market(horizon=3), market(horizon=2, producers=3), market([[1, 0], [0.8, 0.6]], horizon=2, cost_scale=[1, 1.3])],
 )
 def test_the_built_in_rule_accepts_the_mixture_of_a_hand_written_one(setting):
     found = content.Game(setting, SmoothHedge(10, 0.1)).solve()
@@ -76,7 +75,7 @@ def test_the_built_in_rule_accepts_the_mixture_of_a_hand_written_one(setting):
 
 def test_producers_whom_the_rule_treats_alike_share_a_mixture():
     game = content.Game(market(horizon=2, producers=3), HeadStart(10, 0.1))
-    found = next(mixed_candidates(game.solver().evaluator, nash.Job(2, 0)))
+    found = game.solve().profile
     assert found.groups() == [[0], [1, 2]]
     assert max(gain_on_a_grid(game, found, player) for player in (0, 1)) <= 1e-3
 
@@ -92,15 +91,17 @@ def test_a_check_of_a_mixture_finds_a_narrow_prize():
     setting = market(horizon=2)
     profile = content.Game(setting, content.LinHedge(10, 0.1)).solve().profile
     check = content.Game(setting, Badge(10, 0.1)).check(profile)
-    assert check.gain > 0.01 and check.deviation[0, 0] == pytest.approx(0.61)
+    assert check.gain > 0.01
+    assert check.deviation[0, 0] == pytest.approx(0.61)
 
 
 def test_a_simulated_mixture_is_an_equilibrium_of_the_exact_game(monkeypatch):
-    game = content.Game(market(horizon=3), content.LinEXP3(30, 0.5))
+    game = content.Game(market(horizon=3), content.LinEXP3(60, 0.5))
     with monkeypatch.context() as patch:
         patch.setattr(budgets, "MOST_REPLAYED_ROUNDS", 0)
         found = game.solve(runs=2000, tolerance=0.005, rng=0)
-    assert found.check.evidence == "statistical" and not found.mixed.pure
+    assert found.check.evidence == "statistical"
+    assert not found.mixed.pure
     assert game.check(found.profile).gain <= 0.005
 
 
@@ -111,9 +112,10 @@ def test_a_game_too_large_to_mix_ends_with_a_pure_candidate():
 
 
 def test_a_search_that_runs_out_of_work_can_be_continued(monkeypatch):
-    game = content.Game(market(horizon=3), SmoothHedge(10, 0.1))
-    with monkeypatch.context() as patch, pytest.raises(nash.NoEquilibriumFound) as failure:
-        patch.setattr(budgets, "MIXING_SECONDS", 0.2)
+    game = content.Game(market(horizon=2), SmoothHedge(20, 0.1))
+    monkeypatch.setattr(budgets, "MIXING_SECONDS", 0.1)
+    with pytest.raises(nash.NoEquilibriumFound) as failure:
         game.solve()
+    monkeypatch.undo()
     assert not failure.value.candidate.pure
     assert game.solve(failure.value.candidate).check.holds

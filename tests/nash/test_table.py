@@ -72,7 +72,8 @@ def test_a_few_draws_stand_in_for_all_even_between_the_known_strategies(seed):
     rivals, chances = np.exp(4 * rng.random((300, 2))).sum(axis=1), rng.dirichlet(np.ones(300))
     shares = 1 / (1 + np.exp(-4 * np.linspace(0, 1, 29))[:, None] * rivals)
     weights = stand_ins(chances, shares[::2], 12)
-    assert weights.min() >= 0 and np.count_nonzero(weights) <= 12
+    assert weights.min() >= 0
+    assert np.count_nonzero(weights) <= 12
     assert shares @ weights == pytest.approx(shares @ chances, abs=1e-5)
 
 

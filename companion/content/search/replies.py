@@ -19,7 +19,6 @@ from companion.content.search.trials import Trials
 from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
-from companion.nash.mixing import Mixture
 
 HAIR = 1e-9  # enough to win a tie
 
@@ -37,8 +36,8 @@ def ranked(problem: Problem, plans: Sequence[Array]) -> Ranked:
 
 def summits(problem: Problem, climbs: int, more_starts: Sequence[Array] = ()) -> Ranked:
     """Where so many climbs end, `ranked`."""
-    own = Mixture(problem.support, problem.chances)
-    starts = starts_around(problem.market, own, partial(ranked, problem), climbs, problem.job.rng, more_starts)
+    rank, rng = partial(ranked, problem), problem.job.rng
+    starts = starts_around(problem.market, problem.profile, problem.player, rank, climbs, rng, more_starts)
     return ranked(problem, [climb(problem, Deviation(0, start)).strategy for start in starts])
 
 

@@ -18,7 +18,6 @@ from companion.content.search.problem import Deviation
 from companion.content.search.tolerance import LATE_STAKE, RAREST_EVENT, ROUNDING, sampled_tolerances, spending
 from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
-from companion.nash.mixing import Mixture
 
 SCALINGS = (0.5, 0.9, 1.1, 2)  # of the own strategy
 CORRECTIONS = (1 / 1.2, 1 / 0.8)  # these are always judged, so that few runs cannot let an error of 20% through
@@ -85,9 +84,8 @@ class SampledProblem:
 
     def summits(self, climbs: int, suggestions: Sequence[Array] = ()) -> list[Array]:
         """Where so many ascents end, for a profile that mixes."""
-        own = Mixture(self.profile.strategies[self.player], self.profile.probabilities[self.player])
         rank = partial(self.ranked, runs=pilot_runs(self.job))
-        starts = starts_around(self.market, own, rank, climbs, self.job.rng, suggestions)
+        starts = starts_around(self.market, self.profile, self.player, rank, climbs, self.job.rng, suggestions)
         return [ascend(self, start, budgets.MIXED_ASCENT_STEPS) for start in starts]
 
     def best_of(self, deviations: list[Deviation]) -> Array:

@@ -6,11 +6,10 @@ import numpy as np
 
 from companion import budgets
 from companion.content.market import Market
-from companion.content.search.openings import HARD
 from companion.content.search.plans import group_directions
 from companion.content.search.problem import Deviation
 from companion.estimate import Array
-from companion.nash.mixing import Mixture
+from companion.nash import MixedProfile
 
 Ranked = list[tuple[float, Array]]  # plans with their values, the best first
 SCATTER = 0.5  # of the logarithm of a round's effort, in a plan that is varied
@@ -19,16 +18,17 @@ NEAR_COPY = 0.02  # of the most effort that could pay
 
 def starts_around(
     market: Market,
-    mixture: Mixture,
+    profile: MixedProfile,
+    player: int,
     rank: Callable[[Sequence[Array]], Ranked],
     count: int,
     rng: np.random.Generator,
     suggestions: Sequence[Array] = (),
 ) -> list[Array]:
-    """Up to half are plans in use, a quarter are the best variations or suggestions, and the rest are random ones."""
-    odds = np.sqrt(mixture.chances)  # a rare plan is nearly as likely to be misplaced as a common one
-    in_use = rng.choice(mixture.strategies, min(count // 2, len(odds)), replace=False, p=odds / odds.sum())
-    varied = variations(market, mixture.strategies, budgets.VARIATIONS_A_CLIMB * count, rng)
+    """Up to half are own plans, a quarter the best suggestions or variations on anyone's, and the rest at random."""
+    odds = np.sqrt(profile.probabilities[player])  # a rare plan is nearly as likely to be misplaced as a common one
+    in_use = rng.choice(profile.strategies[player], min(count // 2, len(odds)), replace=False, p=odds / odds.sum())
+    varied = variations(market, np.concatenate(profile.strategies), budgets.VARIATIONS_A_CLIMB * count, rng)
     best = apart(market, rank([*varied, *suggestions]))[: count // 4]
     return [*in_use, *(plan for _, plan in best), *varied][:count]
 
@@ -39,7 +39,7 @@ def variations(market: Market, plans: Array, count: int, rng: np.random.Generato
     for _ in range(count):
         one, other = plans[rng.integers(len(plans), size=2)]
         direction, cut = directions[rng.integers(len(directions))], int(rng.integers(market.horizon))
-        fresh = rng.uniform(0, HARD) * market.affordable_effort[:, None] * direction
+        fresh = rng.random() ** 2 * market.affordable_effort[:, None] * direction  # mostly well below the most
         options = [
             Deviation(cut, other).applied_to(one),
             (one + other) / 2,
