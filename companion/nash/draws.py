@@ -22,7 +22,7 @@ def rival_draws(profile: MixedProfile, player: int, places: Sequence[int]) -> tu
     together = np.prod([own[pick] for own, pick in zip(chances, picks.T, strict=True)], axis=0)
     apart = [-1 if each == player else place for each, place in enumerate(places)]
     distinct, copies = np.unique(in_order(picks, apart), axis=0, return_inverse=True)
-    return np.bincount(copies.ravel(), together), distinct
+    return np.bincount(copies.ravel(), together).astype(float), distinct
 
 
 def in_order(picks: Picks, places: Sequence[int]) -> Picks:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from companion import budgets
 from companion.clicks.play.sampling import Simulator
@@ -59,7 +60,7 @@ def rates_to_check(simulator: Simulator, profile: MixedProfile, arm: int) -> Arr
     return np.unique([*landmarks(simulator, profile, arm), *grid, *between.ravel(), *used])
 
 
-def peaks(values: Array) -> Array:
+def peaks(values: Array) -> NDArray[np.intp]:
     """The places of a curve's local maxima, the highest first."""
     padded = np.pad(values, 1, constant_values=-np.inf)
     places = np.flatnonzero((values >= padded[:-2]) & (values > padded[2:]))

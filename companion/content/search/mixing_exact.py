@@ -72,7 +72,7 @@ class ExactMixing:
         if gain < CLOSE * tolerance:
             gain = market.discount * ranked(problem, [plan for _, plan in found[:2]])[0][0] - current
         better = [plan for value, plan in found if market.discount * value > current + WORTH_ADDING * tolerance]
-        return Replies(np.array(better or [found[0][1]]), max(gain, 0), tolerance)
+        return Replies(np.array(better or [found[0][1]]), max(float(gain), 0), tolerance)
 
 
 def _worth_of_a_tie(evaluator: Evaluator) -> float:
