@@ -50,7 +50,7 @@ def test_under_epsilon_greedy_a_little_effort_beats_none(horizon):
     assert plain == pytest.approx(check.gain, rel=0.15)
 
 
-def test_epsilon_greedy_has_no_pure_equilibrium_to_find():
+def test_epsilon_greedy_has_no_pure_equilibrium_and_its_ties_rule_out_a_short_mixture():
     with pytest.raises(nash.NoEquilibriumFound) as failure:
         content.Game(market(horizon=3), EpsilonGreedy(0.2)).solve()
     assert failure.value.check.gain > 0.01

@@ -78,7 +78,7 @@ class ExactMixing:
 def _worth_of_a_tie(evaluator: Evaluator) -> float:
     """What a hair more effort earns when all work alike. A plan played with chance p loses about p times that."""
     market = evaluator.market.as_producer(0)
-    tied = np.tile(working(market, MODEST), (market.producers, 1, 1))
+    tied = np.broadcast_to(working(market, MODEST)[0], market.shape)  # a bandit compares posts of different rounds
     ahead = np.array([outbidding(market, tied[0]), *tied[1:]])
     return float(market.discounts @ (evaluator.expected_shares(ahead) - evaluator.expected_shares(tied))[:, 0])
 
