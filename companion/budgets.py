@@ -181,7 +181,7 @@ ARMS_MIXING_SECONDS = 60  # for the table and the replies together
 ARMS_EXPECT_SECONDS = 2e-5  # one call of a declared `expect`
 ARMS_ESTIMATES = 16  # of a curve, each against every draw of the rivals; their scatter gives its standard error
 ARMS_MOST_GAPS = 1024  # in the grid of rates
-ARMS_MOST_DRAWS = 2500  # of the rivals. With more, a check draws their rates run by run
+ARMS_MIXED_PILOT_SECONDS = 120  # for all arms, in a check. It covers any mixture that the search has time to settle
 ARMS_PEAKS = 8  # of a pilot's curve, that a check judges on fresh runs
 
 # The edges of `regret_range`.

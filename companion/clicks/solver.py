@@ -8,7 +8,7 @@ import numpy as np
 
 from companion import budgets, nash, require
 from companion.clicks.play.sampling import Simulator, thinned
-from companion.clicks.search.curves import curve_samples, peaks, rates_to_check, rival_draw_count
+from companion.clicks.search.curves import curve_samples, peaks, rate_seconds, rates_to_check
 from companion.clicks.search.mixtures import simulated_mixtures
 from companion.clicks.search.responses import best_responses, rate_noise, scanned_rates
 from companion.clicks.search.settling import settle
@@ -50,7 +50,7 @@ class Solver:
 
     def check(self, profile: MixedProfile, players: list[int], job: Job) -> Check:
         """Test rates that span [0, 1], surround each arm's own, and include its best in a pilot search."""
-        if not profile.pure and all(rival_draw_count(profile, arm) <= budgets.ARMS_MOST_DRAWS for arm in players):
+        if not profile.pure and self._can_meet_every_draw(profile, players, job):
             return nash.combined(self._check_mixture(profile, arm, job, len(players)) for arm in players)
         pilot_runs = thinned(_search_runs(job), budgets.ARMS_PILOT_THINNING)
         best, clicks = best_responses(self.simulator, profile, players, pilot_runs, job.rng)
@@ -81,6 +81,15 @@ class Solver:
         for mixture in simulated_mixtures(self.simulator, job):
             job.runs = job.first_runs
             yield mixture
+
+    def _can_meet_every_draw(self, profile: MixedProfile, players: list[int], job: Job) -> bool:
+        """If not, the rivals' rates are drawn run by run, and the pilot sees less."""
+        simulator, runs = self.simulator, _search_runs(job)
+        seconds = (
+            len(rates_to_check(simulator, profile, arm)) * rate_seconds(simulator, profile, arm, runs)
+            for arm in players
+        )
+        return sum(seconds) <= budgets.ARMS_MIXED_PILOT_SECONDS
 
     def _check_mixture(self, profile: MixedProfile, arm: int, job: Job, tests: int) -> Check:
         """Against a mixture the clicks have many peaks of nearly one height. A pilot finds the highest."""

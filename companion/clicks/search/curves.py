@@ -39,6 +39,11 @@ def curve_samples(
     return samples
 
 
+def rate_seconds(simulator: Simulator, profile: MixedProfile, arm: int, runs: int) -> float:
+    """The nominal time that `curve_samples` takes for each rate."""
+    return (runs + budgets.ARMS_ESTIMATES * rival_draw_count(profile, arm)) * simulator.run_seconds
+
+
 def rival_draw_count(profile: MixedProfile, arm: int) -> float:
     """How many pure profiles the rivals can make."""
     return float(np.prod(np.delete([float(len(chances)) for chances in profile.probabilities], arm)))

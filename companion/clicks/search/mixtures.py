@@ -8,7 +8,7 @@ import numpy as np
 
 from companion import budgets
 from companion.clicks.play.sampling import Simulator
-from companion.clicks.search.curves import curve_samples, exact_curve, landmarks, rival_draw_count
+from companion.clicks.search.curves import curve_samples, exact_curve, landmarks, rate_seconds, rival_draw_count
 from companion.clicks.tolerance import default_tolerances, exact_tolerance
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
@@ -50,8 +50,7 @@ def simulated_mixtures(simulator: Simulator, job: Job) -> Iterator[MixedProfile]
 
     def respond(runs: int, profile: MixedProfile, arm: int, payoffs: Array, thorough: bool) -> Replies:
         def samples(rates: Array) -> Array:
-            played = runs + budgets.ARMS_ESTIMATES * rival_draw_count(profile, arm)
-            search.allowance.spend(len(rates) * played * simulator.run_seconds)
+            search.allowance.spend(len(rates) * rate_seconds(simulator, profile, arm, runs))
             return curve_samples(simulator, profile, arm, rates, runs, job.rng)
 
         return search.replies(profile, arm, samples, partial(default_tolerances, simulator))
