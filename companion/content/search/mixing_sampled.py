@@ -31,11 +31,13 @@ class SampledMixing:
         self.run_seconds = evaluator.seconds + budgets.CALL / WIDEST_BATCH
 
     def candidates(self, lists: list[Array]) -> Iterator[MixedProfile]:
-        """None if a pure candidate may only lack runs, or if the allowance would not last."""
+        """None if the allowance would not last."""
         usual_seconds = budgets.USUAL_REPLIES * len(lists) * self._climbing_seconds(budgets.QUICK_CLIMBS)
-        if usual_seconds <= self.allowance.seconds and not any(check.undecided for _, check in self.job.failures):
+        if usual_seconds <= self.allowance.seconds:
             stages = (self._on(int(multiple * self.job.first_runs) + 2) for multiple in budgets.MIXING_RUNS)
-            yield from on_more_runs(self.classes, lists, stages, budgets.NOISY_TABULATED_STEPS)
+            for profile in on_more_runs(self.classes, lists, stages, budgets.NOISY_TABULATED_STEPS):
+                self.job.runs = self.job.first_runs  # runs that were raised for the last candidate are wasted on this
+                yield profile
 
     def _on(self, runs: int) -> tuple[Play, Respond]:
         luck = list(self.evaluator.draws(runs // len(self.orders) + 1, self.job.rng))
