@@ -91,6 +91,32 @@ RESTRICTED_ENTRIES = 40_000_000  # plans × nodes, in each of four arrays: 1.3 G
 FULL_SEASONS, HALF_SEASONS = 10, 60  # at a low rate, each full step to the first-order conditions gains a digit
 QUADRATURE_ENTRIES = 200_000_000  # for one profile: 1.6 GB
 
+# Mixtures under any rule, from a table of payoffs.
+MOST_MIXERS, MOST_MIXED_ROUNDS = 3, 12  # the table has an axis for each producer, and plans multiply with the rounds
+MIXING_SECONDS = 150  # for the table and the replies together; then the closest mixture is checked, and that is all
+FAILED_CHECK_SECONDS = 15  # of those, for the search in a check, so that few checks can fail
+TABULATED_STEPS = 60  # ten are usual, and thirty are rare
+MOST_TIE_WORTH = 10  # tolerances. Where winning a tie is worth more, plans only outbid each other hair by hair
+GLANCE_PLANS = 400  # in the search for jumps, where a climb has already refuted a pure candidate
+STACKING_SAVES = 10  # times, for a compiled rule, whose time otherwise goes on the NumPy around it
+QUICK_CLIMBS, THOROUGH_CLIMBS = 8, 16  # in a reply, and in the last before a check
+QUICK_REPLY, THOROUGH_REPLY = (24, 4), (36, 6)  # the rivals' draws that stand in for all, and a climb's steps
+VARIATIONS_A_CLIMB = 2  # evaluating one costs far less than a single step
+REFUTATIONS = 4  # the latest checks, whose deviations each reply tries again
+MIXING_RUNS = (1 / 4, 1, 4, 16)  # by simulation: each stage's multiple of the usual runs, which halves the noise
+NOISY_TABULATED_STEPS = 12  # in each stage
+USUAL_REPLIES = 30  # in all stages. If the time would not cover them, the search is not begun
+
+# The check of such a mixture.
+CHECK_DRAWS, JUMP_DRAWS = 40, 4  # of the rivals, that stand in for all: in a climb, and in the search for jumps
+CHECK_STEPS = Budget(0.3, least=6, most=30)  # of each climb; the best is then finished against all the draws
+CHECK_CLIMBS = Budget(4, least=16, most=48)  # a mixture leaves about one hill for each of its plans
+MIXED_JUMP_PLANS = Budget(3, least=600, most=17_000)
+JUDGED_PLANS, POLISHED_PLANS, POLISHING_PLANS = 6, 2, 200  # judged on all the draws; moved onto jumps; tried for each
+MIXED_ASCENT_STEPS = (0.4, 0.3, 0.25, 0.2, 0.15)  # by simulation. Where rivals mix, a full step overshoots
+CLOSE_RUNS = 4  # times the usual, to compare plans that earn nearly the same
+TIES = Budget(2, least=3, most=1000)  # rivals' plans to outbid by a hair, the likeliest first
+
 # Grids, whose size is limited by memory: about 100 MB.
 GRID_STATES = 12_000_000
 GRID_SHARES = 60_000_000  # states × users, a second's work
@@ -149,6 +175,14 @@ ARMS_MOST_SECONDS = 10  # half of a solve's time; the rest is left for the check
 ARMS_REPLICATES = 8  # enough to know the solver's noise to about a quarter
 ARMS_RESTARTS = 2  # searches from a failed check's deviation; each costs as much as the first
 ARMS_EXACT_SEASONS = 20  # undamped best responses that have not come to rest by then are taken to cycle
+
+# Mixtures among arms.
+ARMS_MIXING_SECONDS = 60  # for the table and the replies together
+ARMS_EXPECT_SECONDS = 2e-5  # one call of a declared `expect`
+ARMS_ESTIMATES = 16  # of a curve, each against every draw of the rivals; their scatter gives its standard error
+ARMS_MOST_GAPS = 1024  # in the grid of rates
+ARMS_MIXED_PILOT_SECONDS = 120  # for all arms, in a check. It covers any mixture that the search has time to settle
+ARMS_PEAKS = 8  # of a pilot's curve, that a check judges on fresh runs
 
 # The edges of `regret_range`.
 ARMS_EDGE_SWEEPS = 3  # one arm's move shifts what the others can get away with

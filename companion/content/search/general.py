@@ -1,6 +1,5 @@
 """One producer's problem under any algorithm. Without a declared gradient, slopes come from differences."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,66 +10,50 @@ from companion.content.play.rounds import Draws
 from companion.content.search.climb import climb, climb_from_many_starts
 from companion.content.search.jumps import JumpSearch, plan_budget
 from companion.content.search.openings import HARD, rival_plans, working
+from companion.content.search.opposition import Opposition
 from companion.content.search.plans import Catalogue
-from companion.content.search.problem import Deviation, Findings, Problem, Slope
+from companion.content.search.problem import Deviation, Findings, Problem
+from companion.content.search.replies import problem_against_mixtures, ranked
 from companion.content.search.sampled import SampledProblem, ascend, pilot_runs
+from companion.content.search.tolerance import PURE_TOLERANCE
 from companion.estimate import Array
 from companion.nash import Job, MixedProfile
 
-NUDGE = 1e-7  # about the square root of rounding, which is best for a difference of exact payoffs
-LEAST_WIDTH = 0.02  # of a difference of simulated ones
+LEAST_WIDTH = 0.02  # of a difference of simulated payoffs
 
 
 def exact_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> Problem:
     """Climb from many starts and, unless the rule is smooth, search for jumps."""
-    market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.gradient
-    against = _against_rivals(profile, player)
-    seconds = evaluator.seconds * len(against(profile.mean[player]))
-
-    def shares(strategy: Array) -> Array:
-        return np.sum([chance * evaluator.expected_shares(drawn)[:, player] for chance, drawn in against(strategy)], 0)
-
-    def by_differences(strategy: Array, rounds: slice) -> tuple[Array, Array]:
-        before, benefits = shares(strategy)[rounds], np.zeros_like(strategy[rounds])
-        for offset, dimension in np.ndindex(benefits[:-1].shape):
-            nudged = strategy.copy()
-            nudged[rounds.start + offset, dimension] += NUDGE
-            change = (shares(nudged)[rounds] - before)[offset:]
-            benefits[offset, dimension] = market.discounts[: len(change)] @ change / NUDGE
-        return before, benefits
-
-    def by_gradient(strategy: Array, rounds: slice) -> tuple[Array, Array]:
-        assert gradient
-        own_shares, benefits = np.zeros(len(strategy)), np.zeros_like(strategy)
-        for chance, drawn in against(strategy):
-            drawn_shares, drawn_benefits = gradient(drawn, player)
-            own_shares += chance * drawn_shares
-            benefits += chance * drawn_benefits
-        return own_shares[rounds], benefits[rounds]
+    market, opposition = evaluator.market.as_producer(player), Opposition.of(evaluator, profile, player)
+    if not evaluator.shortcuts.gradient:
+        draws = min(len(opposition.chances), budgets.CHECK_DRAWS)
+        _require_quick(evaluator, opposition.slope.seconds * draws / len(opposition.chances))
+    if not profile.pure:
+        return problem_against_mixtures(opposition, profile, job)
 
     def search(problem: Problem) -> Findings:
         climbed = climb_from_many_starts(problem).deviations
         if evaluator.shortcuts.smooth:
             return Findings(climbed)
-        summit = max((plan for first, plan in climbed if first == 0), key=lambda plan: problem.values(plan)[0])
+        value, summit = ranked(problem, [plan for first, plan in climbed if first == 0])[0]
         catalogue = Catalogue(market, evaluator.algorithm, player)
-        jumps = JumpSearch(catalogue, shares, problem.own, plan_budget(market, seconds), job.rng)
-        jumped = jumps.run([summit, *problem.support[: budgets.RIVALS], *rival_plans(profile, player)])
+        jumps = JumpSearch(catalogue, opposition.shares, problem.own, plan_budget(market, opposition.seconds), job.rng)
+        suggestions = [summit, problem.own, *rival_plans(profile, player)]
+        # Once `solve` has rejected a candidate, one more that a climb refutes is searched in full only if jumps matter.
+        refuted = market.discount * (value - jumps.payoff(jumps.own)) > problem.tolerance(summit)
+        if job.failures and refuted and jumps.glance(suggestions) <= value + PURE_TOLERANCE:
+            return Findings(climbed)
+        jumped = jumps.run(suggestions)
         problem.tried += len(jumps.trials.tried)
         quits = [Deviation(first, np.zeros_like(problem.own)) for first in range(market.horizon)]
         return Findings([*climbed, *jumped, climb(problem, jumped[0]), *quits])
 
-    if gradient:
-        slope = Slope(by_gradient, 2 * seconds)  # one pass forwards and one backwards
-    else:
-        slope = Slope(by_differences, _require_quick(evaluator, seconds * market.horizon * market.dimensions))
-    return Problem(market, profile, player, job, shares, search, slope, improve=climb)
+    return Problem(market, profile, player, job, opposition.shares, search, opposition.slope, improve=climb)
 
 
 def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, job: Job) -> SampledProblem:
     """The same by simulation."""
     market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.sampled_gradient
-    against = _against_rivals(profile, player)
     runs, entries = pilot_runs(job), market.horizon * market.dimensions
     if not gradient:
         # Differences replay each run twice for each number in the strategy, so they get fewer runs.
@@ -82,9 +65,9 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     def benefits(strategy: Array) -> Array:
         total = np.zeros_like(strategy)
-        for chance, drawn in against(strategy):
-            for draws in evaluator.draws(runs, job.rng):
-                total += chance * gradient(drawn, player, draws)
+        for rows, drawn in profile.replacing(player, strategy).drawn(runs, job.rng):
+            for draws in evaluator.draws(len(rows), job.rng):
+                total += gradient(drawn, player, draws)
         return total / runs
 
     def far_ascents(problem: SampledProblem) -> list[Deviation]:
@@ -92,11 +75,17 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     def jumps(problem: SampledProblem) -> list[Deviation]:
         draws = next(evaluator.draws(min(budgets.JUMP_RUNS * market.producers, budgets.MOST_JUMP_RUNS), job.rng))
+        count = len(draws.uniform)
+        groups = list(profile.replacing(player, problem.own).drawn(count, job.rng))
 
         def mean_shares(strategy: Array) -> Array:
-            return np.sum([chance * shares(drawn, draws).mean(axis=0) for chance, drawn in against(strategy)], axis=0)
+            total = np.zeros(market.horizon)
+            for rows, drawn in groups:
+                drawn[player] = strategy
+                total += shares(drawn, Draws(draws.uniform[rows], draws.noise[rows])).sum(axis=0)
+            return total / count
 
-        plans = plan_budget(market, evaluator.seconds * len(draws.uniform) * len(against(problem.own))) // 2
+        plans = plan_budget(market, evaluator.seconds * count) // 2
         search = JumpSearch(Catalogue(market, evaluator.algorithm, player), mean_shares, problem.own, plans, job.rng)
         found = search.run([problem.own, *rival_plans(profile, player)])
         problem.tried += len(search.trials.tried)
@@ -105,18 +94,6 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
 
     far = far_ascents if evaluator.shortcuts.smooth else jumps
     return SampledProblem(market, profile, player, job, evaluator.draws, shares, benefits, far)
-
-
-def _against_rivals(profile: MixedProfile, player: int) -> Callable[[Array], list[tuple[float, Array]]]:
-    """A function that gives each pure profile that a strategy can be part of, with its chance. It reuses the arrays."""
-    outcomes = list(profile.replacing(player, profile.strategies[player][0]).outcomes())
-
-    def against(strategy: Array) -> list[tuple[float, Array]]:
-        for _, drawn in outcomes:
-            drawn[player] = strategy
-        return outcomes
-
-    return against
 
 
 def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws: Draws) -> Array:
@@ -138,7 +115,7 @@ def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws
     return benefits
 
 
-def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
+def _require_quick(evaluator: Evaluator, slope_seconds: float) -> None:
     market = evaluator.market
     problems = len(np.unique(market.cost_scales)) if evaluator.shortcuts.symmetric else market.producers
     if problems * slope_seconds > budgets.LONGEST_SLOPE_SECONDS:
@@ -148,4 +125,3 @@ def _require_quick(evaluator: Evaluator, slope_seconds: float) -> float:
             f"{type(evaluator.algorithm).__name__} in this market; shorten it{compiling}, or declare a gradient in "
             "its `shortcuts`"
         )
-    return slope_seconds
