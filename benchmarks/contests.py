@@ -10,6 +10,7 @@ from benchmarks.timing import heading, row
 from companion import content, nash
 
 GAMES = 200  # of each family
+COLUMNS = "rule", "solved", "mixed", "median", "worst", "evidence"
 
 
 def solved(game):
@@ -49,7 +50,7 @@ def large_games():
 
 
 def main():
-    heading("rule", "solved", "mixed", "median", "worst", "evidence")
+    heading(*COLUMNS)
     family("LinHedge", 0, contest_markets.linhedge, GAMES)
     family("Ranking", 1, contest_markets.ranking, GAMES)
     family("punishing Hedges", 2, contest_markets.punishing, GAMES)
