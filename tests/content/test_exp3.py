@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markets import THREE_USERS, gain_of, general, market, markets, problem_of, random_profile, seeds
 
-from companion import content, learning, nash
+from companion import budgets, content, learning, nash
 from companion.content.play.evaluator import Evaluator
 from companion.content.solver import Solver
 
@@ -85,3 +85,16 @@ def test_a_profile_wrong_in_one_late_round_is_rejected(solved, factor):
 def test_one_seed_gives_one_equilibrium():
     game = content.Game(market(**THREE_USERS, horizon=12), content.LinEXP3(0.3, 0.1))
     assert np.array_equal(game.solve(rng=3).profile, game.solve(rng=3).profile)
+
+
+@pytest.mark.parametrize(("exponent", "rate"), [(1, 3), (1, 12), (1.5, 20)])
+def test_at_fast_rates_a_simulated_verdict_agrees_with_the_exact_one(exponent, rate, monkeypatch):
+    game = content.Game(market(horizon=6, cost_exponent=exponent), content.LinEXP3(rate, 0.1))
+    with monkeypatch.context() as simulating:
+        simulating.setattr(budgets, "MOST_REPLAYED_ROUNDS", 0)
+        found = game.solve(rng=0, tolerance=1e-3)
+        off = found.mixed.mean * np.array([0.6, 1.6, 1, 1, 1, 1])[:, None]
+        assert found.check.evidence == "statistical"
+        assert not game.check(off, rng=0, tolerance=1e-3)
+    assert game.check(found.profile, tolerance=1e-3)
+    assert not game.check(off, tolerance=1e-3)

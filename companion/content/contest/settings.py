@@ -64,7 +64,7 @@ class Contest:
     @property
     def steepest(self) -> float:
         """The most that attention can rise with a score: the peak of the logistic density, or of Gumbel's."""
-        return float(self.slots[0]) * (1 / 4 if len(self.slots) == 1 else 1 / np.e)
+        return float(self.slots[0]) * (1 / 4 if len(self.slots) == 1 else float(np.exp(-1)))
 
     @property
     def sharpest(self) -> float:

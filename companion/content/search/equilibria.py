@@ -8,6 +8,7 @@ import numpy as np
 from companion import budgets, nash
 from companion.content.check import Check
 from companion.content.market import Market
+from companion.content.search.feeling import feel_uphill
 from companion.content.search.openings import best_content, working
 from companion.content.search.problem import Problem
 from companion.content.search.sampled import SampledProblem
@@ -77,6 +78,17 @@ class EquilibriumSearch:
         response = respond(settled, 0)
         return response if np.abs(response - settled).max() <= SAME else settled
 
+    def felt(self, start: Array) -> Array:
+        """The same for simulated payoffs at rates so fast that such steps overshoot. Like producers stay alike."""
+        players, places = distinct_players(MixedProfile.certain(start), self.market.cost_scales.tolist())
+
+        def benefits(plans: Array) -> Array:
+            mixed = MixedProfile.certain(plans[places])
+            return np.array([self.problem(mixed, each).benefits(plans[places[each]]) for each in players])
+
+        markets = [self.market.as_producer(player) for player in players]
+        return feel_uphill(markets, benefits, start[players], budgets.FELT_SEASONS)[places]
+
     def take_turns(self, start: Array, sweeps: int) -> Iterator[Array]:
         """The profile after each sweep in which the producers, one at a time, switch to a best response."""
 
@@ -104,18 +116,25 @@ class EquilibriumSearch:
 
 def general_candidates(search: EquilibriumSearch, start: Array | None) -> Iterator[Profile]:
     """Profiles worth checking under any rule. A simulated near miss is refined on more runs."""
-    for candidate in _first_attempts(search, start):
+    for candidate, felt in _first_attempts(search, start):
         yield candidate
         while search.nearly_passed and search.job.raise_runs():
-            candidate = search.stationary(candidate, steps=budgets.REFINING_STEPS)
+            candidate = search.felt(candidate) if felt else search.stationary(candidate, steps=budgets.REFINING_STEPS)
             yield candidate
 
 
-def _first_attempts(search: EquilibriumSearch, start: Array | None) -> Iterator[Array]:
+def _first_attempts(search: EquilibriumSearch, start: Array | None) -> Iterator[tuple[Array, bool]]:
+    """Each with whether it was `felt`."""
     if start is not None:
-        yield search.stationary(start)
+        yield search.stationary(start), False
     symmetric = search.stationary(search.working(OPENING), alike=True)
-    yield symmetric
+    yield symmetric, False
+    if not search.exact:
+        yield search.felt(search.working(OPENING)), True
+    yield from ((profile, False) for profile in _uneven_attempts(search, symmetric))
+
+
+def _uneven_attempts(search: EquilibriumSearch, symmetric: Array) -> Iterator[Array]:
     if list(search.kinds) == search.market.cost_scales.tolist():  # only their costs tell the producers apart
         yield from map(search.stationary, search.uneven_starts(symmetric))
     else:

@@ -70,5 +70,5 @@ class SampledMixing:
     def _climbing_seconds(self, climbs: int) -> float:
         """A slope takes two passes over a pilot's runs, or two for each producer if it comes from differences."""
         passes = 2 if self.evaluator.shortcuts.sampled_gradient else 2 * self.market.producers
-        slopes = climbs * len(budgets.MIXED_ASCENT_STEPS)
+        slopes = climbs * budgets.FEELING_STEPS * len(budgets.MIXED_ASCENT_STEPS)
         return slopes * passes * budgets.PILOT_SHARE * self.job.first_runs * self.run_seconds

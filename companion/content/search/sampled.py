@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +13,16 @@ from companion import budgets, nash
 from companion.content.check import Check, worst
 from companion.content.market import Market
 from companion.content.play.rounds import Draws
-from companion.content.search.openings import best_content, openings, suspect_rounds
+from companion.content.search.feeling import LEAST_START, feel_uphill
+from companion.content.search.openings import best_content, openings, suspect_rounds, working
 from companion.content.search.problem import Deviation
 from companion.content.search.tolerance import LATE_STAKE, RAREST_EVENT, ROUNDING, sampled_tolerances, spending
 from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
 
 SCALINGS = (0.5, 0.9, 1.1, 2)  # of the own strategy
+PROBE = 1.5  # times the own effort, to see how the best reply answers
+OVERREACTION = 0.5  # as a share of that change; at 1, full steps stop converging
 CORRECTIONS = (1 / 1.2, 1 / 0.8)  # these are always judged, so that few runs cannot let an error of 20% through
 
 
@@ -32,6 +35,9 @@ class Gains(NamedTuple):
 
 def ascend(problem: SampledProblem, start: Array, steps: tuple[float, ...] = budgets.ASCENT_STEPS) -> Array:
     """Move from `start` towards the first-order conditions, in ever shorter steps that average the noise away."""
+    if problem.stiff:
+        count = budgets.FEELING_STEPS * len(steps)
+        return feel_uphill([problem.market], lambda plans: problem.benefits(plans[0])[None], start[None], count)[0]
     *_, strategy = nash.adapt(start, lambda now, _: best_content(problem.market, problem.benefits(now)), steps)
     return strategy
 
@@ -54,6 +60,17 @@ class SampledProblem:
         self.market = self.market.as_producer(self.player)
         self.own = self.profile.mean[self.player]
         self.tried = 0  # strategies evaluated
+
+    @cached_property
+    def stiff(self) -> bool:
+        """Whether marginal benefits change faster than marginal costs, so that steps to where they meet overshoot."""
+        market = self.market
+        if market.cost.linear or not self.profile.pure:
+            return True
+        probe = PROBE * self.own + working(market, LEAST_START) * (not self.own.any())
+        before, after = (best_content(market, self.benefits(strategy)) for strategy in (self.own, probe))
+        moved, answered = (market.discounts @ (change**2).sum(axis=1) for change in (probe - self.own, after - before))
+        return bool(answered > OVERREACTION**2 * moved)
 
     def gains(self, deviations: list[Deviation], runs: int) -> Gains:
         """Play each deviation and the own strategy on the same fresh random numbers. Plans are drawn for each run."""
