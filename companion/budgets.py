@@ -86,7 +86,7 @@ QUICK_LATE_SHARE = 1 / 8  # of the late changes, in a step of the mixed solver
 OWN_STARTS = Budget(0.05, least=60, most=1000)  # plans in use that are climbed too, the likeliest first
 FIRST_PLANS = 12  # on each list; the first few steps replace them
 NEWCOMERS, GROWTH = 30, 1 / 4  # plans added in one step, or this share of a long list; more only slow Newton's method
-CONTEST_STEPS, CONTEST_SECONDS = 300, 60  # ten to thirty steps are usual; linear cost can take over a hundred
+CONTEST_STEPS, CONTEST_SECONDS = 300, 120  # ten to thirty steps are usual; linear cost can take over a hundred
 PLAN_PAIR, CLASS_PAIR = 3e-11, 1e-8  # what a step of Newton's method costs, for each node
 NODES_A_SCORE = 32  # about the fewest that the quadrature spends
 RESTRICTED_ENTRIES = 40_000_000  # plans × nodes, in each of four arrays: 1.3 GB

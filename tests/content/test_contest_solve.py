@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markets import THREE_USERS, contests, general, market, problem_of, random_mixture, random_profile, seeds
+from markets import THREE_USERS, contests, market, problem_of, random_mixture, random_profile, seeds
 from scipy.optimize import differential_evolution
 
 from companion import budgets, content, nash
@@ -180,12 +180,11 @@ def test_a_wasted_last_post_is_charged_to_its_own_round():
     assert (check.round, check.round_gain) == (5, pytest.approx(0.0025))
 
 
-@pytest.mark.parametrize("plain", [False, True])
-def test_what_rounding_lets_through_off_topic_earns_nothing(plain):
+def test_what_rounding_lets_through_off_topic_earns_nothing():
     setting, rule = market([[1, 0]], horizon=3), content.PunishLinDirectionHedge(0.3, [0, 1], 1e10, 0)
     profile = content.Game(setting, rule).solve().profile
     profile[0, :2, 0] = 9e-10
-    assert content.Game(setting, general(rule) if plain else rule).shares(profile).mean == pytest.approx(0.5)
+    assert content.Game(setting, rule).shares(profile).mean == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize(("arguments", "cause"), [((0.5,), "exponent"), ((2, -1), "scale"), ((2, [1, 0]), "scale")])

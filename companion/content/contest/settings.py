@@ -41,7 +41,7 @@ class Contest:
 
     @cached_property
     def tastes(self) -> Array:
-        """The users as the scores see them. Under a standard, only the part of a post along its line counts."""
+        """The users as the scores see them. Under a standard, a post that is within rounding of the line is on it."""
         users = self.market.users
         return np.outer(users @ self.standard.line, self.standard.line) if self.standard else users
 

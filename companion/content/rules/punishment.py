@@ -133,8 +133,7 @@ class PunishLinDirectionHedge(Punishment, ExponentialWeights):
         Returns:
             One chance for each producer who is still in.
         """
-        direction = np.asarray(self.direction)  # what rounding lets through off topic must not count
-        scores = (state.totals[state.active] @ direction) * (direction @ state.market.users[user])
+        scores = state.totals[state.active] @ state.market.users[user]
         rates = np.asarray(self.learning_rate)
         return exponential_weights(scores, rates[round] if rates.ndim else rates, self.exploration)
 
