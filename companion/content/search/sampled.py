@@ -68,7 +68,9 @@ class SampledProblem:
         if market.cost.linear or not self.profile.pure:
             return True
         probe = PROBE * self.own + working(market, LEAST_START) * (not self.own.any())
+        luck = self.job.rng.bit_generator.state
         before, after = (best_content(market, self.benefits(strategy)) for strategy in (self.own, probe))
+        self.job.rng.bit_generator.state = luck  # asking changes no seeded result where the answer is no
         moved, answered = (market.discounts @ (change**2).sum(axis=1) for change in (probe - self.own, after - before))
         return bool(answered > OVERREACTION**2 * moved)
 
