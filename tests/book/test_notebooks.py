@@ -70,7 +70,7 @@ def test_a_solution_is_folded_text_and_never_code(page):
         ("{ref}`the\ngame <ch-game>`", "[the game](../effort/game.ipynb#ch-game)"),
         ("{ref}`game-fold`", "[When to fold](../effort/game.ipynb#game-fold)"),
         ("{ref}`it <theorem-1>`", "[it](../effort/linhedge.ipynb#theorem-1)"),  # not the guide's example of a label
-        ("{eq}`slow-learning`", "[(9.1)](#equation-slow-learning)"),
+        ("{eq}`slow-learning`", "[(10.1)](#equation-slow-learning)"),
         ("`` {ref}`quoted` ``", "`` {ref}`quoted` ``"),
         ("$a=$`scale`$/t$", "$a=$<code>scale</code>$/t$"),
         (":::{admonition} Mind\n$$\na\n+b\n$$\n:::", "> **Mind**\n>\n> $$ a +b $$"),
