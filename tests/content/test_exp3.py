@@ -73,12 +73,13 @@ def test_a_profile_a_fifth_off_is_rejected(solved, factor):
     assert plain == pytest.approx(check.gain, abs=3 * (check.bound - check.gain))
 
 
+@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("factor", [0, 2])
-def test_a_profile_wrong_in_one_late_round_is_rejected(solved, factor):
+def test_a_profile_wrong_in_one_late_round_is_rejected(solved, factor, seed):
     game, profile = solved
     profile = profile.copy()
     profile[2, 149] *= factor
-    check = game.check(profile, rng=1)
+    check = game.check(profile, rng=seed)
     assert (check.holds, check.round) == (False, 150)
 
 

@@ -6,10 +6,24 @@ import numpy as np
 
 from companion.content.cost import TINY
 from companion.content.market import Market
+from companion.content.search.openings import best_content, working
 from companion.estimate import Array
 
 FIRST_STRIDE, LEAST_START = 0.3, 0.05  # of the number that moves, or of this share of the most that could pay
 LONGER, SHORTER = 1.2, 0.6
+PROBE = 1.5  # times the own effort, to see how the best reply answers
+OVERREACTION = 0.5  # as a share of that change; at 1, full steps stop converging
+
+
+def overshoots(market: Market, benefits: Callable[[Array], Array], own: Array, rng: np.random.Generator) -> bool:
+    """Whether marginal benefits change too fast for marginal costs. `benefits` draws from `rng`."""
+    if market.cost.linear:
+        return True
+    probe, luck = PROBE * own + working(market, LEAST_START) * (not own.any()), rng.bit_generator.state
+    before, after = (best_content(market, benefits(strategy)) for strategy in (own, probe))
+    rng.bit_generator.state = luck  # asking changes no seeded result where the answer is no
+    moved, answered = (market.discounts @ (change**2).sum(axis=1) for change in (probe - own, after - before))
+    return bool(answered > OVERREACTION**2 * moved)
 
 
 def feel_uphill(markets: Sequence[Market], benefits: Callable[[Array], Array], start: Array, steps: int) -> Array:

@@ -13,16 +13,15 @@ from companion import budgets, nash
 from companion.content.check import Check, worst
 from companion.content.market import Market
 from companion.content.play.rounds import Draws
-from companion.content.search.feeling import LEAST_START, feel_uphill
-from companion.content.search.openings import best_content, openings, suspect_rounds, working
+from companion.content.search.feeling import feel_uphill, overshoots
+from companion.content.search.openings import best_content, openings, suspect_rounds
 from companion.content.search.problem import Deviation
 from companion.content.search.tolerance import LATE_STAKE, RAREST_EVENT, ROUNDING, sampled_tolerances, spending
 from companion.content.search.variations import Ranked, apart, starts_around
 from companion.estimate import Array
 
 SCALINGS = (0.5, 0.9, 1.1, 2)  # of the own strategy
-PROBE = 1.5  # times the own effort, to see how the best reply answers
-OVERREACTION = 0.5  # as a share of that change; at 1, full steps stop converging
+GLARING = 4  # tolerances
 CORRECTIONS = (1 / 1.2, 1 / 0.8)  # these are always judged, so that few runs cannot let an error of 20% through
 
 
@@ -63,16 +62,8 @@ class SampledProblem:
 
     @cached_property
     def stiff(self) -> bool:
-        """Whether marginal benefits change faster than marginal costs, so that steps to where they meet overshoot."""
-        market = self.market
-        if market.cost.linear or not self.profile.pure:
-            return True
-        probe = PROBE * self.own + working(market, LEAST_START) * (not self.own.any())
-        luck = self.job.rng.bit_generator.state
-        before, after = (best_content(market, self.benefits(strategy)) for strategy in (self.own, probe))
-        self.job.rng.bit_generator.state = luck  # asking changes no seeded result where the answer is no
-        moved, answered = (market.discounts @ (change**2).sum(axis=1) for change in (probe - self.own, after - before))
-        return bool(answered > OVERREACTION**2 * moved)
+        """Whether steps towards the first-order conditions would overshoot."""
+        return not self.profile.pure or overshoots(self.market, self.benefits, self.own, self.job.rng)
 
     def gains(self, deviations: list[Deviation], runs: int) -> Gains:
         """Play each deviation and the own strategy on the same fresh random numbers. Plans are drawn for each run."""
@@ -137,7 +128,16 @@ class SampledProblem:
         always = [local, *(factor * own for factor in CORRECTIONS if own.any())]
         if not self.profile.pure:
             always += self._best_summits()
-        return [*(Deviation(0, strategy) for strategy in always), *(others[index] for index in ranking)]
+        return [*(Deviation(0, strategy) for strategy in always), *(others[i] for i in ranking), *self._slips(local)]
+
+    def _slips(self, local: Array) -> list[Deviation]:
+        """The one post, if any, that is far off for its round's stakes. Noise in larger posts would hide it."""
+        spent = spending(self.market, self.profile, self.player)
+        allowed = sampled_tolerances(self.market, np.maximum(spent, LATE_STAKE * spent[0]), self.job.first_runs)
+        errors = self.market.cost(local - self.own) / allowed
+        mended, first = self.own.copy(), int(errors.argmax())
+        mended[first] = local[first]
+        return [Deviation(first, mended)] if errors[first] > GLARING else []
 
     def _best_summits(self) -> list[Array]:
         """Near a mixed equilibrium many plans earn nearly the same, so a rough comparison cannot pick among them."""
