@@ -15,6 +15,7 @@ from companion.content.play.outcome import History, Outcome
 from companion.content.rehearsal import rehearse
 from companion.content.shortcuts import Shortcuts
 from companion.content.solver import Solver
+from companion.content.unequal import cheapest_cost
 from companion.estimate import Array, Estimate, Seed
 from companion.inspecting import declared_shortcuts
 from companion.nash.game import AnyProfile, new_job
@@ -140,8 +141,7 @@ class Game(nash.Game):
 
     @cached_property
     def _allowed(self) -> tuple[float, float]:
-        cheapest = self.market.as_producer(int(self.market.cost_scales.argmin()))
-        return 0.0, cheapest.cost.effort_worth(10 * DEAREST)  # above the solvers' own cap, despite rounding
+        return 0.0, cheapest_cost(self.market).effort_worth(10 * DEAREST)  # over the solvers' cap, despite rounding
 
     def _evaluator(self) -> Evaluator:
         return Evaluator(self.market, self.algorithm, declared_shortcuts(self.algorithm, self.market, NO_SHORTCUTS))
