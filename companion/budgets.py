@@ -152,6 +152,7 @@ ARMS_FEWEST_RUNS = 4  # in any step of a search; the replicates need two halves
 # Best responses.
 ARMS_PILOT_THINNING = 10  # a check's pilot only picks a rate, which is then judged on all the runs
 ARMS_RATES_ABOVE = 8  # from the target up to 1, where the best rate usually is
+ARMS_RARE_MULTIPLES = (1.03, 1.1, 1.2, 1.4, 1.7, 2.2, 3, 5, 10)  # of a low target; each gap is about half as wide again
 ARMS_SHARES_BELOW = (0.3, 0.6, 0.85)  # of the way from the lowest rate worth trying up to the target
 ARMS_SCANNED_RATES = 33  # the even grid on which a payoff that may jump is searched
 ARMS_EXACT_RATES = 1025  # the same where payoffs are exact, and so cheap

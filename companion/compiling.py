@@ -5,12 +5,14 @@ Without Numba every function stays plain Python: the results are the same, and c
 
 import warnings
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
+from threading import RLock
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+_making = RLock()
 
 
 def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) -> Function:
@@ -35,6 +37,18 @@ def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) 
     return function
 
 
+def once(make: Function) -> Function:
+    """Like `functools.cache`, but threads that ask at the same time get one result, so nothing is compiled twice."""
+    remembered = cache(make)
+
+    @wraps(make)
+    def in_turn(*arguments: Any, **keywords: Any) -> Any:
+        with _making:
+            return remembered(*arguments, **keywords)
+
+    return cast(Function, in_turn)
+
+
 @cache
 def has_numba() -> bool:
     """Whether Numba can be imported."""
@@ -45,7 +59,7 @@ def has_numba() -> bool:
     return True
 
 
-@cache
+@once
 def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any) -> Function:
     """`function` compiled for this process. Numba's disk cache would miss changes to the functions it calls."""
     if not has_numba():
@@ -58,10 +72,10 @@ def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any)
         ours = str(body.__module__).startswith("companion.")  # tested, and too hot to check each index
         checks: Any = {"error_model": "numpy", "boundscheck": not ours}
         overload(plain, strict=False, jit_options=checks)(_always(body))
-    return cast(Function, njit(function, error_model="numpy", fastmath=set(fastmath), **options))
+    return cast(Function, njit(function, error_model="numpy", nogil=True, fastmath=set(fastmath), **options))
 
 
-@cache
+@once
 def kernel(function: Function, **options: Any) -> Function:
     """A self-contained `function`, compiled once and kept on disk if there is anywhere to write."""
     try:
@@ -70,7 +84,7 @@ def kernel(function: Function, **options: Any) -> Function:
         return compiled(function, **options)
 
 
-@cache
+@once
 def typed_kernel(function: Callable[..., Any], signature: str) -> Any:
     """A `kernel` with one signature, in Numba's notation. It can take another as an argument, and stay on disk."""
     fast: Any = kernel(function)

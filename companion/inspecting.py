@@ -82,6 +82,8 @@ def mentioned(rule: object) -> list[Any]:
     found: list[Any] = list(vars(rule).values()) if hasattr(rule, "__dict__") else [rule]
     for kind in (kind for kind in type(rule).__mro__ if not kind.__module__.startswith("companion.")):
         found += [value for name, value in vars(kind).items() if not name.startswith(("__", "_abc"))]
+    if hasattr(type(inner := getattr(rule, "learner", None)), "choose"):  # a rule that wraps another
+        found += mentioned(inner)
     read: set[FunctionType] = set()
     for value in found:  # the list grows as functions are read
         function = getattr(value, "__func__", value)
@@ -129,7 +131,7 @@ def _parameters(function: Callable[..., Any]) -> frozenset[str]:
     return frozenset(inspect.signature(function).parameters)
 
 
-def started(start: Callable[..., Any], *arguments: Any, seed: int) -> Any:
+def started(start: Callable[..., Any], *arguments: Any, seed: Any) -> Any:
     """The fresh state from a rule's `start`, which gets a new generator if it asks for one."""
     if takes_rng(start):
         return start(*arguments, rng=np.random.default_rng(seed))

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from companion import require
+from companion import cores, require
 from companion.estimate import Estimate, Seed
 from companion.progress import progress
 
@@ -46,7 +46,8 @@ def sweep(
             If it has an argument `rng`, it gets `np.random.default_rng(seed)`, with the `seed` of its row.
         grid: The values of each parameter, of which every combination is run; or a list of points.
         repeats: How often to run each point, with a fresh seed each time.
-        workers: How many processes; -1 is one a core. By default 1, or what `joblib.parallel_config` has set.
+        workers: How many processes; -1 is one a core. By default 1, or what `joblib.parallel_config` has set. They
+            divide the cores between them, so a lone worker's simulations use them all.
         rng: Where the rows' seeds come from. They depend on a row's position, never on the workers.
         resume: A table from an earlier sweep of the same grid. Its seeds and its finished rows are kept, and only
             the rows with an `error` are run.
@@ -175,7 +176,7 @@ def _run(pending: dict[int, partial[Any]], workers: int | None) -> Iterator[tupl
             one_at_a_time = not one_at_a_time
 
 
-def _finished(calls: Iterable[Callable[[], Any]], workers: int | None) -> Iterator[Any]:
+def _finished(calls: Iterable[Callable[[int], Any]], workers: int | None) -> Iterator[Any]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
     backend, configured_workers = get_active_backend()
@@ -184,25 +185,26 @@ def _finished(calls: Iterable[Callable[[], Any]], workers: int | None) -> Iterat
         stand_in = None if backend.supports_return_generator else "loky"
         workers = backend.effective_n_jobs(workers or configured_workers or 1)
         parallel = Parallel(workers, stand_in, return_as="generator_unordered", batch_size=1)
-        yield from parallel(delayed(call)() for call in calls)
+        share = max(cores.available() // workers, 1)
+        yield from parallel(delayed(call)(share) for call in calls)
         return
     # joblib waits for ever when a Dask worker dies, so its cluster is asked directly.
     from distributed import as_completed
 
-    futures = [client.submit(call, pure=False) for call in calls]
+    futures = [client.submit(call, 1, pure=False) for call in calls]
     try:
         yield from (future.result() for future in as_completed(futures, loop=client.loop))
     finally:
         client.cancel(futures)
 
 
-def _evaluate(function: Callable[..., Any], index: int, point: Row, label: Row) -> tuple[int, Row]:
+def _evaluate(function: Callable[..., Any], index: int, point: Row, label: Row, share: int) -> tuple[int, Row]:
     from threadpoolctl import threadpool_limits
 
     random = {"rng": np.random.default_rng(label["seed"])} if "seed" in label else {}
     outside = _inside_a_point.set(True)
     try:
-        with threadpool_limits(1):  # a sum split between threads rounds differently
+        with cores.at_most(share), threadpool_limits(1):  # a sum split between threads rounds differently
             columns = _columns(function(**point, **random))
         if taken := columns.keys() & {"error", *point, *label}:
             raise ValueError(f"a result must not be named {min(taken)!r}, which is already a column")

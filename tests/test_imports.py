@@ -15,7 +15,7 @@ PACKAGE = Path(companion.__file__).parent
 LAYERS = [
     {"estimate", "progress", "compiling", "inspecting", "practice"},
     {"require", "slips"},
-    {"nash", "learning"},
+    {"nash", "learning", "cores"},
     {"budgets"},
     {"content", "clicks"},
     {"show", "results", "course", "sweep"},

@@ -7,6 +7,7 @@ from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, best_arm
 from companion.clicks.regret_range import RegretRange
 from companion.clicks.rules.oracles import UtilityOracle, ValueOracle
+from companion.clicks.rules.screened import screened
 from companion.clicks.rules.ucb import UCB, UCBS, LikelihoodScreening
 from companion.clicks.utilities import Kinked, Quadratic
 
@@ -28,5 +29,6 @@ __all__ = [
     "ValueOracle",
     "best_arm",
     "bounds",
+    "screened",
     "screens",
 ]

@@ -202,6 +202,10 @@ def _covered_screen(game: Game) -> Screening:
     """The game's mechanism, if it is one that the corollaries of the screening theorem cover."""
     require.built_in("the mechanism", game.mechanism, (UCBS, LikelihoodScreening))
     screen, market = cast(Screening, game.mechanism), game.market
+    if screen.index != "ucb":
+        require.refuse("index", screen.index, '"ucb" for this theorem')
+    if screen.fine:
+        require.refuse("fine", screen.fine, "0 for this theorem")
     if market.rewards is not None:
         require.refuse("the market's rewards", market.rewards, "None for this theorem: a sampler's may be dependent")
     horizon = require.count("horizon", market.horizon, 4)

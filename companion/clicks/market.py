@@ -1,7 +1,7 @@
 """The click-bandit without its mechanism: what each arm is worth, for how long, and what the platform wants."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -181,3 +181,11 @@ class Market:
     def __repr__(self) -> str:
         values = np.array2string(self.values, precision=4, separator=", ", threshold=12)
         return f"Market(values={values}, horizon={self.horizon}, utility={self.utility!r})"
+
+
+def among(market: Market, arms: Any) -> Market:
+    """The market of some of the arms. `replace` would work out the desired curve and try the sampler again."""
+    smaller, values = object.__new__(type(market)), market.values[arms]
+    values.flags.writeable = False
+    vars(smaller).update({part.name: getattr(market, part.name) for part in fields(market)}, values=values)
+    return smaller

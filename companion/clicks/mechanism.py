@@ -37,6 +37,7 @@ class Shortcuts:
         play: A faster loop. `play(rates, values, keys, movers, moves)` gets one row of rates and of random keys a run,
             and the arms' values. It returns the pulls, clicks and summed rewards, each shaped (runs, arms), and the
             clicks of arm `movers[j]` had it alone played `moves[j]`, shaped (runs, moves).
+        threadsafe: `play` runs in compiled code and keeps nothing between calls, so threads can share out the runs.
         screen: For `Game.trace`. `screen(records)` gets rows of (pulls, clicks, summed rewards). It returns each row's
             statistic, each row's limit, and the `log_odds` of the confidence box to draw.
         tested: The mechanism has tests of its own, so `Game` does not rehearse it.
@@ -58,6 +59,7 @@ class Shortcuts:
     symmetric: bool = False
     smooth: bool = False
     play: Callable[..., tuple[Array, ...]] | None = None
+    threadsafe: bool = False
     screen: Screen | None = None
     tested: bool = False
 
@@ -188,7 +190,20 @@ class Mechanism(ABC):
         return takes_rng(self.start_knowing if _is_oracle(self) else self.start)
 
 
-def fresh_state(market: Market, mechanism: Mechanism, rates: Array, seed: int) -> Any:
+class Restarting(Mechanism):
+    """A mechanism that now and then needs a new state, which compiled code cannot make. The loop stops for it."""
+
+    @staticmethod
+    @abstractmethod
+    def outdated(state: Any) -> bool:
+        """Whether the last `update` has made a new state necessary."""
+
+    @abstractmethod
+    def restarted(self, market: Market, rates: Array, state: Any, seed: Any) -> Any:
+        """The state with which the run goes on."""
+
+
+def fresh_state(market: Market, mechanism: Mechanism, rates: Array, seed: Any) -> Any:
     """The state with which a run at these rates begins."""
     if _is_oracle(mechanism):
         return started(mechanism.start_knowing, market, rates, seed=seed)

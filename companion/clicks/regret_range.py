@@ -81,7 +81,7 @@ def edge(simulator: Simulator, profile: Array, sign: int, job: Job) -> Array:
 def _tolerated(simulator: Simulator, profile: Array, arm: int, job: Job) -> Array:
     """A few rates, the lowest and the highest among them, at which `arm` is within its tolerance of its best."""
     clicks = simulator.sample(profile, thinned(job.runs, budgets.ARMS_EDGE_THINNING["clicks"]), job.rng).clicks
-    nearby = profile[arm] + rate_noise(clicks[:, arm].mean()) * OFFSETS
+    nearby = profile[arm] + rate_noise(simulator, profile, clicks.mean(axis=0))[arm] * OFFSETS
     rates = np.unique([*nearby.clip(0, 1), 0, simulator.market.targets[arm], 1])
 
     def passing(rates: Array, runs: int) -> Any:

@@ -11,8 +11,9 @@ from companion.clicks.market import Market
 from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, fresh_state
 from companion.clicks.play.loop import checked_arm
 from companion.clicks.play.sampling import Simulator
+from companion.clicks.rules.screened import Screened
 from companion.estimate import Array, Estimate
-from companion.inspecting import changed, snapshot
+from companion.inspecting import changed, declared_shortcuts, snapshot
 
 SCENES = 12  # a mechanism that ignores this many sets of rates and rewards is taken to ignore all
 STANDARD_ERRORS = 5  # a true shortcut is all but never refused
@@ -21,6 +22,10 @@ UNSEEN_RUNS = 4  # an event that should have happened in so many runs may still 
 
 def rehearse(market: Market, mechanism: Mechanism) -> None:
     """Raise ValueError on a slip, and warn if the mechanism never reacts."""
+    if isinstance(mechanism, Screened):  # the screen has tests of its own
+        mechanism = mechanism.learner
+        if declared_shortcuts(mechanism, market, Shortcuts()).tested:
+            return
     slips.require_known_arguments(mechanism)
     slips.require_sound(mechanism, next(_scenes(market, mechanism)))
     if market.arms > 1 and market.horizon > 1:

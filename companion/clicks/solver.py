@@ -55,9 +55,9 @@ class Solver:
         pilot_runs = thinned(_search_runs(job), budgets.ARMS_PILOT_THINNING)
         best, clicks = best_responses(self.simulator, profile, players, pilot_runs, job.rng)
         deviations = []
-        for arm, pilot, noise in zip(players, best, rate_noise(clicks), strict=True):
+        for arm, pilot, earned in zip(players, best, clicks, strict=True):
             own, target = profile.probabilities[arm] @ profile.strategies[arm], self.market.targets[arm]
-            nearby = [own + noise * offset for offset in budgets.ARMS_CHECK_NEARBY]
+            nearby = own + rate_noise(self.simulator, profile.mean, earned)[arm] * np.array(budgets.ARMS_CHECK_NEARBY)
             below = [target * share for share in budgets.ARMS_CHECK_BELOW]
             above = [target + (1 - target) * share for share in budgets.ARMS_CHECK_ABOVE]
             deviations += [(arm, float(rate)) for rate in np.unique(np.clip([pilot, *nearby, *below, *above, 1], 0, 1))]

@@ -8,11 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import clicks, nash
+from companion.clicks.play import leaders
 from companion.clicks.play.sampling import Simulator
 from companion.inspecting import declared_shortcuts
+from companion.results.tables import clicks_rare
 
 QUADRATIC = clicks.Quadratic(5)
 LEARNERS = [clicks.UCB(), clicks.UCBS(0.1, "nothing"), clicks.LikelihoodScreening(fallback="nothing")]
+THRIFTY = [
+    clicks.UCB(index="moss"),
+    clicks.UCB(fine=3),
+    clicks.UCBS(0.1, "nothing", index="moss", fine=1, floor=0.2),
+    clicks.LikelihoodScreening(fallback="nothing", index="moss", fine=0.25),
+]
 HUMP = clicks.Market([0.8, 0.6, 0.5], 3000, QUADRATIC, target=lambda value: 3 * value * (1 - value))
 chances = st.sampled_from([0.0, 0.01, 0.3, 0.5, 0.55, 0.75, 0.9, 1.0])
 
@@ -35,7 +43,7 @@ def both_ways(market, mechanism, rates, runs, seed=0):
     return [each._replace(rewards=None) for each in found]  # only the shortcut keeps those
 
 
-@pytest.mark.parametrize("mechanism", LEARNERS)
+@pytest.mark.parametrize("mechanism", LEARNERS + THRIFTY, ids=repr)
 @settings(max_examples=100)
 @given(st.lists(st.tuples(chances, chances), min_size=1, max_size=6), st.sampled_from([1, 2, 7, 60, 500, 4000]))
 def test_the_shortcut_replays_the_loop(mechanism, arms, horizon):
@@ -43,11 +51,34 @@ def test_the_shortcut_replays_the_loop(mechanism, arms, horizon):
     np.testing.assert_equal(*both_ways(clicks.Market(values, horizon, QUADRATIC), mechanism, rates, 3, horizon))
 
 
-@pytest.mark.parametrize("mechanism", LEARNERS)
+@pytest.mark.parametrize("mechanism", LEARNERS + THRIFTY, ids=repr)
 def test_the_shortcut_replays_long_runs_and_curved_targets(mechanism):
     long = clicks.Market([0.75, 0.725, 0.7], 50_000, QUADRATIC)
     np.testing.assert_equal(*both_ways(long, mechanism, [0.85, 0.85, 0.85], 5))
     np.testing.assert_equal(*both_ways(HUMP, mechanism, HUMP.targets + 0.15, 5))
+
+
+@pytest.mark.parametrize("index", ["ucb", "moss"])
+def test_the_shortcut_replays_rare_clicks(index):
+    rare, mechanism = clicks_rare.market(0.01, 400_000), clicks.LikelihoodScreening(fallback="nothing", index=index)
+    np.testing.assert_equal(*both_ways(rare, mechanism, 1.2 * rare.targets, 2))
+
+
+def test_a_leader_that_is_looked_at_after_every_pull_still_finishes():
+    """Thousands of leaps in a row succeed, and the reach must not grow without limit."""
+    perfect = clicks.Market([1, 0.99], 60_000, QUADRATIC)
+    np.testing.assert_equal(*both_ways(perfect, THRIFTY[-1], [0.9999, 0.99], 2))
+
+
+@given(st.lists(st.sampled_from([-np.inf, 0.0, 1.0, 2.0, 3.0, np.inf]), min_size=40, max_size=80), st.integers(1, 12))
+def test_keeping_the_leaders_chooses_what_a_full_search_does(new_scores, arms):
+    scores, kept = np.full(arms, np.inf), leaders.no_leaders(arms)
+    for score, draw in zip(new_scores, np.random.default_rng(arms).random(80), strict=False):
+        arm = leaders.leader(kept, scores, draw)
+        assert arm == clicks.best_arm(scores, draw)
+        changed = arm if 0.1 < draw < 0.9 else (arm + 1) % arms
+        leaders.note_change(kept, changed)
+        scores[changed] = score
 
 
 def test_the_shortcut_gives_the_uniform_fallback_its_expectation():

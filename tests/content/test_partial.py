@@ -201,7 +201,7 @@ def test_one_producer_alone_matches_the_whole_game():
     game = content.Game(market(horizon=6), content.EvidenceScreen(0.5, 0.25, 0.5))
     profile = random_profile(game.market, 1) / 2
     problem = problem_of(game, profile, 1, runs=160_000)
-    draws = list(problem.draws(200_000, np.random.default_rng(1)))
+    draws = list(problem.each_batch(lambda batch: batch, 200_000, np.random.default_rng(1), 1))
 
     def shares(strategy):
         return np.concatenate([problem.shares(np.array([profile[0], strategy]), batch) for batch in draws])

@@ -21,7 +21,8 @@ FRESH = (0.0, 0.0, 0.0, 1.0, inf)
 # These steer the leaps. They change the time that a run takes, and never its result.
 RUNGS = 64  # levels at which the records are kept, for deviations to rejoin
 TINY = 1e-9
-SAFETY = 0.999  # keeps a leap short of its bound, whatever the rounding
+REACH, FIRST_CLICK = 3.0, 0.3  # clicks that lower a mean of m rewards by at most about 1/m; what m = 0 counts as
+BOLDER, MEEKER, BOLDEST = 1.1, 0.5, 100.0  # how the reach changes after a leap that holds or fails, and its limit
 FEW_ROUNDS, FEW_CLICKS = 4, 100  # an arm; with fewer rounds left, or clicks to come, taking turns is quicker
 SHARE_LEFT, TREBLING = 0.6, 0.45  # a step aims at this share of the rounds left, and of a width (about 1 − 1/√3)
 BACK_OFF, LEEWAY = 3, 3  # the factor by which too long a step shrinks; standard deviations of room for a mover
@@ -29,14 +30,19 @@ BACK_OFF, LEEWAY = 3, 3  # the factor by which too long a step shrinks; standard
 STRIDE, MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 SHIFTS, SPARE_BITS = (np.uint64(30), np.uint64(27), np.uint64(31)), np.uint64(64 - 53)
 SCREEN_TYPE = "int64(float64, float64, float64, float64, float64[:, ::1], boolean)"
-SETTINGS_TYPE = "Tuple((float64, float64[:, ::1], float64[::1], float64, boolean))"
-PLAY_TYPE = f"(FunctionType({SCREEN_TYPE}), {SETTINGS_TYPE}, float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1])"
+FORMULA_TYPE = "Tuple((float64, boolean, float64, float64))"
+INDEX_TYPE = f"UniTuple(float64, 2)(UniTuple(float64, 3), UniTuple(float64, 3), {FORMULA_TYPE}, float64[:, ::1])"
+SETTINGS_TYPE = f"Tuple(({FORMULA_TYPE}, float64, float64[:, ::1], float64[::1], float64, boolean))"
+RUNS_TYPE = "float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1]"
+PLAY_TYPE = f"(FunctionType({INDEX_TYPE}), FunctionType({SCREEN_TYPE}), {SETTINGS_TYPE}, {RUNS_TYPE})"
 
 
 class Rules(NamedTuple):
     """What stays the same in every run."""
 
+    index: Any
     screen: Any
+    formula: Any
     log_odds: float
     curve: Array
     values: Array
@@ -45,11 +51,14 @@ class Rules(NamedTuple):
 
 
 def play(
-    screen: Any, fresh: Any, horizon: int, rates: Array, values: Array, keys: Any, movers: Any, moves: Array
+    index: Any, screen: Any, fresh: Any, horizon: int, rates: Array, values: Array, keys: Any, movers: Any, moves: Array
 ) -> tuple[Array, ...]:
-    """`Shortcuts.play` for UCB with this screen and this `fresh` state."""
-    settings = fresh.screen_odds, fresh.curve.copy(), values.copy(), float(horizon), fresh.uniform_fallback
-    return typed_kernel(_play_runs, PLAY_TYPE)(typed_kernel(screen, SCREEN_TYPE), settings, rates, keys, movers, moves)
+    """`Shortcuts.play` for UCB with this index, this screen and this `fresh` state."""
+    curve, fallback = fresh.curve.copy(), fresh.uniform_fallback
+    formula = *fresh.formula, np.abs(np.diff(curve[1]) / np.diff(curve[0])).max()
+    settings = formula, fresh.screen_odds, curve, values.copy(), float(horizon), fallback
+    pointers = typed_kernel(index, INDEX_TYPE), typed_kernel(screen, SCREEN_TYPE)
+    return typed_kernel(_play_runs, PLAY_TYPE)(*pointers, settings, rates, keys, movers, moves)
 
 
 @jittable
@@ -97,17 +106,20 @@ def _copy(source: Array, target: Array) -> None:
 def _advance(record: Record, arm: int, rate: float, level: float, most: float, keys: Any, rules: Rules) -> Record:
     """Pull an arm until its index is at most `level`, it is removed, or it has had `most` more pulls."""
     pulls, clicks, rewards, due, index = record
-    end, index_odds, per_level = pulls + most, 4 * log(rules.horizon), 1 / max(level, TINY)
+    end, reach, pulls_a_click = pulls + most, REACH, 1 / max(rate, TINY)
     while index > level and pulls < end:
         leap = min(end, due) - pulls
-        if level > -inf:  # k clicks shrink the index at most by the factor m / (m + k)
-            leap = min(leap, 1 + clicks * (index * per_level - 1) * SAFETY if clicks > 0 else 1.0)
+        if level > -inf:  # a guess at how far the index stays above the level
+            leap = min(leap, 1 + reach * min(index - level, 1.0) * (clicks + FIRST_CLICK) * pulls_a_click)
         count = int(leap)
         clicked = _successes(keys[2 * arm], int(pulls), count, rate)
-        rewards += _successes(keys[2 * arm + 1], int(clicks), clicked, rules.values[arm])
-        pulls, clicks = pulls + count, clicks + clicked
-        if clicks > 0:
-            index = rewards / clicks + sqrt(index_odds / (2 * clicks))
+        liked = _successes(keys[2 * arm + 1], int(clicks), clicked, rules.values[arm])
+        after = pulls + count, clicks + clicked, rewards + liked
+        final, lowest = rules.index((pulls, clicks, rewards), after, rules.formula, rules.curve)
+        if count > 1 and lowest <= level and level > -inf:  # it may have dipped on the way, so try a shorter leap
+            reach *= MEEKER
+            continue
+        (pulls, clicks, rewards), index, reach = after, final, min(reach * BOLDER, BOLDEST)
         if pulls >= due:
             wait = rules.screen(pulls, clicks, rewards, rules.log_odds, rules.curve, rate < 1)
             due, index = pulls + wait, index if wait else -inf
@@ -153,11 +165,13 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, 
         awaiting_click = second == inf and rates.min() * horizon < FEW_CLICKS
         if left < FEW_ROUNDS * arms or step < TINY or second == -inf or awaiting_click:
             continue
-        level, used, most_clicks = min(second, 1 + sqrt(2 * log(horizon))) - step, 0.0, 1.0
+        level, used, narrowest = min(second, 1 + sqrt(2 * log(horizon))) - step, 0.0, inf
         for arm in range(arms):
             record = _advance(_read(records, arm), arm, rates[arm], level, left - used, keys, rules)
             used += record[PULLS] - records[arm, PULLS]
-            most_clicks = max(most_clicks, record[CLICKS] if record[INDEX] > -inf else 0.0)
+            if record[INDEX] > -inf:
+                bonus = record[INDEX] - record[REWARDS] / max(record[CLICKS], 1.0)
+                narrowest = min(narrowest, max(bonus, 1 / sqrt(1 + record[CLICKS])))
             _write(trial, arm, record)
         if used >= left:
             step /= BACK_OFF
@@ -165,7 +179,7 @@ def _finish(records: Array, rates: Array, step: float, keys: Any, rules: Rules, 
         _copy(trial, records)
         left -= used
         # Aim at most of the rounds left, and at no more than trebling any arm's clicks.
-        step = min(step * min(2.0, SHARE_LEFT * left / (used + 1)), TREBLING * sqrt(2 * log(horizon) / most_clicks))
+        step = min(step * min(2.0, SHARE_LEFT * left / (used + 1)), TREBLING * narrowest)
         step = max(step, 0.5 / horizon)
         if rungs < len(ladder):
             _copy(records, ladder[rungs])
@@ -186,9 +200,11 @@ def _outlast(records: Array, rates: Array, absent: int, rounds: float, keys: Any
     return max(rounds, 0.0)
 
 
-def _play_runs(screen: Any, settings: Any, profiles: Array, keys: Any, movers: Any, moves: Array) -> tuple[Array, ...]:
+def _play_runs(
+    index: Any, screen: Any, settings: Any, profiles: Array, keys: Any, movers: Any, moves: Array
+) -> tuple[Array, ...]:
     """Each run's counts, and the clicks of arm `movers[j]` had it alone played `moves[j]`."""
-    rules, (runs, arms) = Rules(screen, *settings), profiles.shape
+    rules, (runs, arms) = Rules(index, screen, *settings), profiles.shape
     counts, moved_clicks = np.empty((3, runs, arms)), np.empty((runs, len(moves)))
     shape = arms, len(FRESH)
     records, trial, lives = np.empty(shape), np.empty(shape), np.empty(shape)

@@ -5,20 +5,20 @@ An arm's k-th pull and k-th reward thus use the same numbers whatever anyone pla
 stream also seeds its `rng`, if it asks for one.
 """
 
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 import numpy as np
 
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, fresh_state
+from companion.clicks.mechanism import NOBODY, Mechanism, Restarting, fresh_state
 from companion.clicks.play import blocks
-from companion.compiling import borrower, compiled, has_numba
+from companion.compiling import borrower, compiled, has_numba, jittable, once
 from companion.estimate import Array
 
 RING = 4096  # a sampler's rewards that are kept for each arm; half are replaced at a time
-PAGE = 256  # random numbers that plain Python makes at once
+PAGE = 128  # numbers of a stream that are made at once, which is several times quicker than one by one
+PULLS, CLICKS, EARLIER_CLICKS = range(3)  # rows of counts; the last is of clicks before the arm's present pages
 _NO_REWARDS = np.empty((0, RING))
 _NO_LOG = np.empty(0, int), np.empty(0, bool), np.empty(0)
 
@@ -28,15 +28,17 @@ def stream_keys(market: Market, runs: int, rng: np.random.Generator) -> Any:
     return rng.integers(2**64, size=(runs, 2 * market.arms + 1), dtype=np.uint64)
 
 
-@lru_cache(maxsize=256)
-def _page(key: Any, number: int) -> list[float]:
-    return cast(Any, blocks.uniform)(key, np.arange(number * PAGE, (number + 1) * PAGE)).tolist()
+def _fill(page: Array, key: Any, first: int) -> None:
+    """Fill a page with a stream's numbers from position `first` on."""
+    page[:] = cast(Any, blocks.uniform)(key, np.arange(first, first + PAGE))
 
 
-def _paged_uniform(key: Any, position: int) -> float:
-    """`blocks.uniform` for plain Python, where one number at a time would cost more than a mechanism's round."""
-    number, place = divmod(int(position), PAGE)
-    return _page(key, number)[place]
+def _fill_compiled(page: Array, key: Any, first: int) -> None:
+    for place in range(PAGE):
+        page[place] = blocks.uniform(key, first + place)
+
+
+jittable(_fill, compiled_as=_fill_compiled)
 
 
 def checked_arm(arm: Any, arms: int) -> int:
@@ -53,53 +55,78 @@ def _arm_in_range(arm: int, arms: int) -> int:
     return arm
 
 
-@cache
-def _loop(choose: Any, update: Any, compile: bool) -> Callable[..., None]:
+def _never(state: Any) -> bool:
+    return False
+
+
+@once
+def _loop(choose: Any, update: Any, outdated: Any, compile: bool) -> Callable[..., int]:
     borrowed = borrower() if compile else tuple
-    uniform = blocks.uniform if compile else _paged_uniform
     checked = compiled(_arm_in_range, forceinline=True) if compile else checked_arm
     if compile:
-        choose, update = (compiled(method, forceinline=True, boundscheck=True) for method in (choose, update))
+        choose, update, outdated = (compiled(f, forceinline=True, boundscheck=True) for f in (choose, update, outdated))
 
-    def play_rounds(first: int, last: int, state: Any, *arrays: Any) -> None:
+    def play_rounds(first: int, last: int, state: Any, *arrays: Any) -> int:
+        """Returns the next round to play, which is `last` unless the state has become outdated."""
         # The state comes apart, since Numba is slow to find the type of any tuple that has a generator in it.
-        state, (rates, values, keys, sampled, counts, log) = borrowed((state, arrays))
+        state, (rates, values, keys, pages, sampled, counts, log) = borrowed((state, arrays))
         for round in range(first, last):
-            arm = checked(choose(state, round, uniform(keys[-1], round)), len(rates))
+            if round % PAGE == 0:
+                _fill(pages[-1], keys[-1], round)
+            arm = checked(choose(state, round, float(pages[-1, round % PAGE])), len(rates))
             if arm == NOBODY:
                 continue
-            pulls, clicks = counts[0, arm], counts[1, arm]
-            clicked = uniform(keys[2 * arm], pulls) < rates[arm]
+            pulls, clicks = counts[PULLS, arm], counts[CLICKS, arm]
+            if pulls % PAGE == 0:
+                _fill(pages[2 * arm], keys[2 * arm], pulls)
+                _fill(pages[2 * arm + 1], keys[2 * arm + 1], clicks)
+                counts[EARLIER_CLICKS, arm] = clicks
+            clicked = pages[2 * arm, pulls % PAGE] < rates[arm]
             if len(sampled):
                 reward = clicked * sampled[arm, clicks % RING]
             else:
-                reward = 1.0 * (clicked & (uniform(keys[2 * arm + 1], clicks) < values[arm]))  # `and` would branch
-            counts[0, arm], counts[1, arm] = pulls + 1, clicks + clicked
+                liked = pages[2 * arm + 1, clicks - counts[EARLIER_CLICKS, arm]] < values[arm]
+                reward = 1.0 * (clicked & liked)  # `and` would branch
+            counts[PULLS, arm], counts[CLICKS, arm] = pulls + 1, clicks + clicked
             update(state, round, arm, clicked, reward)
             if len(log[0]):
                 log[0][round], log[1][round], log[2][round] = arm, clicked, reward
+            if outdated(state):
+                return round + 1
+        return last
 
     return compiled(play_rounds) if compile else play_rounds
 
 
 def run(market: Market, mechanism: Mechanism, rates: Array, keys: Any, log: tuple[Any, ...] = _NO_LOG) -> Any:
     """One run's pulls and clicks, a row each. `log`'s three arrays take each round's arm, click and reward."""
-    play_rounds = _loop(mechanism.choose, mechanism.update, mechanism.compiled and has_numba())
-    state, counts = fresh_state(market, mechanism, rates, keys[-1]), np.zeros((2, market.arms), dtype=np.int64)
+    outdated = mechanism.outdated if isinstance(mechanism, Restarting) else _never
+    play_rounds = _loop(mechanism.choose, mechanism.update, outdated, mechanism.compiled and has_numba())
+    state, counts = fresh_state(market, mechanism, rates, keys[-1]), np.zeros((3, len(rates)), dtype=np.int64)
+    round, pages = 0, np.empty((len(keys), PAGE))
+    for last, sampled in _stretches(market, keys, counts[CLICKS]):
+        while round < last:
+            round = play_rounds(round, last, state, rates, market.values, keys, pages, sampled, counts, log)
+            if outdated(state):
+                state = cast(Restarting, mechanism).restarted(market, rates, state, seed=[keys[-1], round])
+    return counts[:EARLIER_CLICKS]
+
+
+def _stretches(market: Market, keys: Any, clicks: Any) -> Iterator[tuple[int, Array]]:
+    """The end of each stretch of rounds, with enough of a sampler's rewards for it. `clicks` is the running count."""
     if market.rewards is None:
-        play_rounds(0, market.horizon, state, rates, market.values, keys, _NO_REWARDS, counts, log)
-        return counts
+        yield market.horizon, _NO_REWARDS
+        return
     generators = [np.random.default_rng(key) for key in keys[1::2]]
     sampled, drawn = np.empty((market.arms, RING)), np.zeros(market.arms, dtype=np.int64)
     for first in range(0, market.horizon, RING // 2):
         last = min(first + RING // 2, market.horizon)
         # Whole halves of the ring are drawn, so that an arm's rewards do not depend on when it is shown.
-        for arm in np.flatnonzero(drawn < counts[1] + last - first):
+        for arm in np.flatnonzero(drawn < clicks + last - first):
             size, place = min(RING // 2, market.horizon), drawn[arm] % RING
             sampled[arm, place : place + size] = market.draw_rewards(int(arm), size, generators[arm])
             drawn[arm] += size
-        play_rounds(first, last, state, rates, market.values, keys, sampled, counts, log)
-    return counts
+        yield last, sampled
 
 
 def play(

@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion import budgets, slips
+from companion import budgets, cores, slips
 from companion.clicks.market import Market
 from companion.clicks.mechanism import Mechanism, Shortcuts
 from companion.clicks.play import loop
@@ -60,6 +61,16 @@ class Simulator:
         return seconds
 
     @property
+    def compiled_seconds(self) -> float:
+        """How long a simulation stays in compiled code at a time."""
+        if self.shortcuts.play:
+            return inf if self.shortcuts.threadsafe else 0
+        if not self.mechanism.compiled:
+            return 0
+        stretch = self.market.horizon if self.market.rewards is None else min(self.market.horizon, loop.RING // 2)
+        return stretch * budgets.ARMS_ROUND_SECONDS
+
+    @property
     def _solve_seconds(self) -> float:
         """The nominal time of a solve, for each of its `runs`."""
         return budgets.ARMS_SOLVE_RUNS * max(self.market.arms, 2) * self.run_seconds
@@ -85,14 +96,19 @@ class Simulator:
         rates, keys = draw_rates(MixedProfile.of(profile), runs, rng), loop.stream_keys(self.market, runs, rng)
         values = self.market.values if values is None else values
         play = self.shortcuts.play or partial(loop.play, self.market, self.mechanism)
-        (pulls, clicks, rewards), moved_clicks = np.empty((3, *rates.shape)), np.empty((runs, len(moves)))
-        size = budgets.ARMS_BATCH.allows((1 + len(moves)) * self.run_seconds)
-        firsts = progress(range(0, runs, size), "runs") if runs > size else [0]
-        for first in firsts:
-            rows = slice(first, first + size)
+
+        def play_batch(batch: tuple[Array, Any]) -> tuple[Array, ...]:
             with slips.naming_bad_indices(self.mechanism):
-                found = play(rates[rows], values, keys[rows], movers, moves)
-            pulls[rows], clicks[rows], rewards[rows], moved_clicks[rows] = found
+                return play(batch[0], values, batch[1], movers, moves)
+
+        seconds = (1 + len(moves)) * self.run_seconds
+        plan = cores.Plan(runs * seconds, self.compiled_seconds)
+        size = min(budgets.ARMS_BATCH.allows(seconds), ceil(runs / plan.parts))
+        batches = [(rates[first : first + size], keys[first : first + size]) for first in range(0, runs, size)]
+        found = progress(plan.results(play_batch, batches), "runs", len(batches))
+        pulls, clicks, rewards, moved_clicks = (
+            np.concatenate(parts, dtype=float) for parts in zip(*found, strict=True)
+        )
         return Runs(rates, pulls, clicks, rewards, moved_clicks)
 
 

@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import log
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from companion import require
-from companion.clicks import screens
+from companion.clicks import indices, screens
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, best_arm
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts
 from companion.clicks.play import blocks
+from companion.clicks.play.leaders import Leaders, leader, no_leaders, note_change
 from companion.compiling import jittable, kernel
 from companion.estimate import Array
-from companion.learning import confidence_width
+
+HIGHEST_FINE = 1e12  # enough for targets of one in a million
 
 
 class Records(NamedTuple):
@@ -23,10 +26,10 @@ class Records(NamedTuple):
     pulls: Array
     clicks: Array
     rewards: Array
-    indices: Array  # +∞ before the first click, −∞ once removed
     due: Array  # the pull at which the screen could first object
-    lead: Array  # the arm last shown, and the highest index among the rest
-    index_odds: float
+    indices: Array  # +∞ before the first click, −∞ once removed
+    leaders: Leaders
+    formula: indices.Formula
     screen_odds: float
     curve: Array
     uniform_fallback: bool
@@ -34,13 +37,12 @@ class Records(NamedTuple):
 
 @jittable
 def observe(state: Records, arm: int, clicked: bool, reward: float) -> None:
-    """Count a pull. The index r/m + √(2 ln T / m) moves only at a click."""
-    state.pulls[arm] += 1
-    if clicked:
-        state.clicks[arm] += 1
-        state.rewards[arm] += reward
-        clicks = state.clicks[arm]
-        state.indices[arm] = state.rewards[arm] / clicks + confidence_width(clicks, state.index_odds)
+    """Count a pull, and work out the arm's index once it has had a click."""
+    pulls, clicks, rewards = state.pulls[arm] + 1, state.clicks[arm] + clicked, state.rewards[arm] + reward
+    state.pulls[arm], state.clicks[arm], state.rewards[arm] = pulls, clicks, rewards
+    note_change(state.leaders, arm)
+    if clicks > 0:
+        state.indices[arm] = indices.index(pulls, clicks, rewards, state.formula, state.curve)
 
 
 @jittable
@@ -57,24 +59,15 @@ def observe_and_screen(state: Records, arm: int, clicked: bool, reward: float, s
             state.indices[arm] = -np.inf
 
 
-@jittable
-def highest_index(state: Records, draw: float) -> int:
-    """`best_arm` of the indices. Only the arm last shown has moved, so while it leads there is nothing to search."""
-    arm = int(state.lead[0])
-    if state.indices[arm] > state.lead[1]:
-        return arm
-    arm, second = best_arm(state.indices, draw), -np.inf
-    for other in range(len(state.indices)):
-        second = max(second, state.indices[other] if other != arm else -np.inf)
-    state.lead[0], state.lead[1] = arm, second
-    return arm
-
-
 @dataclass(frozen=True)
 class UCB(Mechanism):
     """Show the arm whose value could be highest, whatever its click rate. Ties are broken at random.
 
-    After m clicks with rewards summing to r, an arm's index is r/m + √(2 ln T / m).
+    Args:
+        index: After m clicks with rewards summing to r, an arm's "ucb" index is r/m + √(2 ln T / m). The "moss"
+            index, r/m + √(ln⁺(T/m) / (2m)), explores far less. The screening theorem is proved only for "ucb".
+        fine: This times (m/n − s*(r/m))² is taken off the index of an arm with n pulls. By default it is 0, and
+            only then is the click rate ignored. With "moss" and rates of the order of 1, 0.25 works well.
 
     Example:
         >>> from companion import clicks
@@ -86,6 +79,12 @@ class UCB(Mechanism):
     """
 
     compiled: ClassVar[bool] = True
+    index: str = field(default="ucb", kw_only=True)
+    fine: float = field(default=0.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        require.one_of("index", self.index, ("ucb", "moss"))
+        vars(self).update(fine=require.number("fine", self.fine, 0, HIGHEST_FINE))
 
     def log_odds(self, horizon: int) -> float:
         """How sure the confidence intervals are, or under a screen its test: each errs with chance at most e^-log_odds.
@@ -101,17 +100,18 @@ class UCB(Mechanism):
             >>> round(clicks.UCB().log_odds(1000), 2), round(clicks.LikelihoodScreening(0.01).log_odds(1000), 2)
             (27.63, 4.61)
         """
-        return 4 * float(np.log(horizon))
+        return 4 * log(horizon)
 
     def start(self, market: Market) -> Records:
-        pulls, clicks, rewards, due = np.zeros((4, market.arms))
-        odds = UCB.log_odds(self, market.horizon), self.log_odds(market.horizon)
-        indices, lead = np.full(market.arms, np.inf), np.array([0, np.inf])
-        return Records(pulls, clicks, rewards, indices, due, lead, *odds, market.curve, True)
+        arms, odds = market.arms, self.log_odds(market.horizon)
+        pulls, clicks, rewards, due = np.zeros(arms), np.zeros(arms), np.zeros(arms), np.zeros(arms)
+        formula = indices.Formula(log(market.horizon), self.index == "moss", self.fine)
+        ranking = np.full(arms, np.inf), no_leaders(arms), formula
+        return Records(pulls, clicks, rewards, due, *ranking, odds, market.curve, True)
 
     @staticmethod
     def choose(state: Records, round: int, draw: float) -> int:
-        arm = highest_index(state, draw)  # once all are removed, all tie
+        arm = leader(state.leaders, state.indices, draw)  # once all are removed, all tie
         return arm if state.uniform_fallback or state.indices[arm] > -np.inf else NOBODY
 
     @staticmethod
@@ -120,7 +120,7 @@ class UCB(Mechanism):
 
     def shortcuts(self, market: Market) -> Shortcuts:
         known = _ucb_shortcuts(self, market, screens.no_screen, screens.box_statistics, box_of=self, removes=False)
-        return replace(known, candidate=lambda: np.ones(market.arms))  # rate 1 is dominant
+        return known if self.fine else replace(known, candidate=lambda: np.ones(market.arms))  # rate 1 is dominant
 
 
 @dataclass(frozen=True)
@@ -132,6 +132,7 @@ class Screening(UCB):
     floor: float = field(default=0.0, kw_only=True)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require.one_of("fallback", self.fallback, ("uniform", "nothing"))
         vars(self).update(floor=require.number("floor", self.floor, 0, 1))
         if self.false_removal is not None:
@@ -166,6 +167,8 @@ class UCBS(Screening):
         fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
         floor: Screen against max(floor, s*), so that an arm that is hardly ever clicked is removed too. It is a
             rate in [0, 1], by default 0. Keep it at or below every arm's target, or honest arms may be removed.
+        index: "ucb" or "moss", as for `UCB`.
+        fine: For missing the desired curve, as for `UCB`.
 
     Example:
         >>> from companion import clicks
@@ -198,6 +201,8 @@ class LikelihoodScreening(Screening):
         fallback: Once every arm is out, show a "uniform" choice, as in the poster, or "nothing".
         floor: Screen against max(floor, s*), so that an arm that is hardly ever clicked is removed too. It is a
             rate in [0, 1], by default 0. Keep it at or below every arm's target, or honest arms may be removed.
+        index: "ucb" or "moss", as for `UCB`.
+        fine: For missing the desired curve, as for `UCB`.
 
     Example:
         >>> from companion import clicks
@@ -230,5 +235,7 @@ def _ucb_shortcuts(
         return statistic, np.where(removes, limit, np.inf), box_of.log_odds(market.horizon)
 
     # The fast path counts successes, so it needs rewards of 0 or 1.
-    play = partial(blocks.play, screen, fresh, market.horizon) if market.rewards is None else None
-    return Shortcuts(play=play, screen=traced, symmetric=True, smooth=True, tested=True)
+    play = (
+        partial(blocks.play, indices.index_over_leap, screen, fresh, market.horizon) if market.rewards is None else None
+    )
+    return Shortcuts(play=play, threadsafe=True, screen=traced, symmetric=True, smooth=True, tested=True)

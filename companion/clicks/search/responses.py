@@ -12,6 +12,7 @@ from companion.inspecting import mentioned_arrays
 from companion.nash import MixedProfile
 
 CROWDING = 1.5  # the grid is densest near the target, where payoffs peak most sharply
+RARE, RAREST = 0.25, 1e-6  # below the first, rates are searched in proportion to their size, down to the second
 PRIOR_CLICKS = 25  # keeps `rate_noise` at most 0.1 for an arm that is hardly ever clicked
 
 
@@ -22,7 +23,8 @@ def best_responses(
     lowest, targets = lowest_rates(simulator)[arms, None], simulator.market.targets[arms, None]
     above = targets + (1 - targets) * np.linspace(0, 1, budgets.ARMS_RATES_ABOVE)[:-1] ** CROWDING
     below = lowest + (targets - lowest) * budgets.ARMS_SHARES_BELOW
-    rates, zooms = np.column_stack([below, above, np.ones(len(arms)), profile.mean[arms]]), budgets.ARMS_ZOOMS_ROUGH
+    rates = np.column_stack([below, above, just_above(targets[:, 0]), np.ones(len(arms)), profile.mean[arms]])
+    zooms = budgets.ARMS_ZOOMS_ROUGH
     if not rough:
         rates = np.column_stack([rates, np.tile(scanned_rates(simulator, profile), (len(arms), 1))])
         zooms = budgets.ARMS_ZOOMS_SMOOTH if simulator.shortcuts.smooth else budgets.ARMS_ZOOMS_JUMPY
@@ -67,6 +69,13 @@ def lowest_rates(simulator: Simulator) -> Array:
     return simulator.market.targets if simulator.shortcuts.smooth else np.zeros(simulator.market.arms)
 
 
-def rate_noise(clicks: Array) -> Array:
-    """About how finely this many clicks reveal a rate, and so the scale on which a payoff bends."""
-    return 0.5 / np.sqrt(clicks + PRIOR_CLICKS)
+def just_above(targets: Array) -> Array:
+    """If any target is rare, multiples of each, one row a target. An even grid would step over them all."""
+    multiples = budgets.ARMS_RARE_MULTIPLES if targets.min() < RARE else ()
+    return np.minimum(np.outer(targets, multiples), 1)
+
+
+def rate_noise(simulator: Simulator, rates: Array, clicks: Array) -> Array:
+    """About how finely each arm's clicks reveal its rate, and so the scale on which its payoff bends."""
+    sizes = np.clip(np.maximum(rates, simulator.market.targets), RAREST, RARE) / RARE
+    return 0.5 * sizes / np.sqrt(clicks + PRIOR_CLICKS)

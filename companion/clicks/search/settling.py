@@ -60,7 +60,7 @@ class Settling:
         """One season. A rate stays in contention until it clearly loses more than `patience` tolerances."""
         simulator, profile = self.simulator, self.profiles[0]
         arms, kinds = distinct_players(nash.MixedProfile.certain(profile), simulator.kinds)
-        rates = profile[arms, None] + rate_noise(self.clicks[arms, None]) * OFFSETS
+        rates = profile[arms, None] + rate_noise(simulator, profile, self.clicks)[arms, None] * OFFSETS
         rates = rates.clip(np.minimum(lowest_rates(simulator), profile)[arms, None], 1)
         rows, places = np.nonzero(self.contending[arms])
         gains, clicks = upsets.gains(simulator, profile, runs, self.rng, np.take(arms, rows), rates[rows, places])

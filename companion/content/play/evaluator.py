@@ -1,10 +1,12 @@
 """Evaluates a profile: by the algorithm's shortcut where it has one, and else by playing its rounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from companion import budgets, slips
+from companion import budgets, cores, slips
 from companion.content.algorithm import Algorithm
 from companion.content.market import Market
 from companion.content.play.loop import Loops, loops, require_chances
@@ -16,6 +18,8 @@ from companion.estimate import Array
 from companion.inspecting import started
 from companion.nash import Job, MixedProfile
 from companion.progress import progress
+
+Result = TypeVar("Result")
 
 WIDEST_BATCH = 128  # runs; enough to fill the processor's vectors
 LONG_HORIZON = 2000  # longer rows of the widest batch outgrow the cache
@@ -44,16 +48,24 @@ class Evaluator:
         """The nominal time of `expect` if it is available, and else of one run."""
         if self.shortcuts.seconds:
             return self.shortcuts.seconds
+        if not self.exact:
+            return self._run_seconds
+        if self.algorithm.bandit:
+            return budgets.BRANCH * histories(self.market, self.market.horizon - 1)
+        tastes = len(self.market.distinct.users)  # repeated rows must not thin a search
+        return budgets.CALL / 2 + self._run_seconds * tastes / 2
+
+    @property
+    def _run_seconds(self) -> float:
+        """The nominal time of one run."""
+        if self.shortcuts.play and self.shortcuts.seconds and not self.exact:
+            return self.shortcuts.seconds
         each_round = budgets.COMPILED_ROUND if self.algorithm.compiled else budgets.PLAIN_ROUND
         run = budgets.PLAIN_ROUND + self.market.horizon * each_round
         if self.algorithm.asks_for_rng:
             each_sample = budgets.COMPILED_SAMPLE if self.algorithm.compiled else budgets.PLAIN_SAMPLE
             run += budgets.RNG_START + self.market.horizon * self.market.producers * each_sample
-        if not self.exact:
-            return run
-        if self.algorithm.bandit:
-            return budgets.BRANCH * histories(self.market, self.market.horizon - 1)
-        return budgets.CALL / 2 + run * len(self.market.distinct.users) / 2  # repeated rows must not thin a search
+        return run
 
     def outcome(self, profile: MixedProfile, job: Job) -> Outcome:
         """Exact where possible, and otherwise from about `job.runs` runs."""
@@ -66,7 +78,7 @@ class Evaluator:
         def of_pure(pure: Array, runs: int) -> Outcome:
             if self.exact:
                 return Outcome.exactly(market, market.cost(pure), *self.expect(pure))
-            return Outcome.of(market, pure, (self.play(pure, draws) for draws in self.draws(runs, job.rng)))
+            return Outcome.of(market, pure, self.each_batch(partial(self.play, pure), runs, job.rng))
 
         parts = ((chance, of_pure(pure, max(round(chance * job.runs), 2))) for chance, pure in profile.outcomes())
         return Outcome.mixing(parts)
@@ -106,11 +118,26 @@ class Evaluator:
         worth_compiling = runs * self.market.horizon >= self.shortcuts.plain_below
         return loops(type(self.algorithm), self.algorithm.compiled and worth_compiling)
 
+    @property
+    def _batch(self) -> int:
+        """How many runs are played together."""
+        widest = WIDEST_BATCH if self.market.horizon <= LONG_HORIZON else WIDEST_BATCH // 2
+        return max(min(BATCH_ENTRIES // self.market.horizon, widest, self.shortcuts.batch or widest), 1)
+
+    def each_batch(
+        self, work: Callable[[Draws], Result], runs: int, rng: np.random.Generator, plays: int = 1
+    ) -> Iterator[Result]:
+        """`work(draws)` for each batch in order, on all the cores. It plays its batch about `plays` times."""
+        if self.shortcuts.play:
+            stretch = self._batch * self._run_seconds
+        else:
+            stretch = self._run_seconds if self.algorithm.compiled else 0
+        seconds = plays * runs * self._run_seconds if runs > self._batch else 0
+        return cores.Plan(seconds, stretch).results(work, self.draws(runs, rng))
+
     def draws(self, runs: int, rng: np.random.Generator) -> Iterator[Draws]:
         """Random numbers, batch by batch. A run's numbers do not depend on the batch size."""
-        horizon, deviation = self.market.horizon, self.algorithm.noise
-        widest = WIDEST_BATCH if horizon <= LONG_HORIZON else WIDEST_BATCH // 2
-        batch = max(min(BATCH_ENTRIES // horizon, widest, self.shortcuts.batch or widest), 1)
+        horizon, deviation, batch = self.market.horizon, self.algorithm.noise, self._batch
         uniform, normal = map(np.random.default_rng, rng.integers(2**63, size=2))
         for done in progress(range(0, runs, batch), "simulating"):
             shape = (min(batch, runs - done), horizon)
@@ -145,8 +172,7 @@ class Evaluator:
         shape = runs, self.market.horizon
         history = History(np.empty(shape, np.int32), np.empty(shape, np.int32), np.empty(shape))
         for rows, pure in profile.drawn(runs, rng):
-            for draws in self.draws(len(rows), rng):
-                batch, rows = np.split(rows, [len(draws.uniform)])
-                record = self.play(pure, draws)
+            for record in self.each_batch(partial(self.play, pure), len(rows), rng):
+                batch, rows = np.split(rows, [len(record.users)])
                 history.users[batch], history.recommended[batch], history.rewards[batch] = record[:3]
         return history

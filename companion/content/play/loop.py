@@ -1,12 +1,11 @@
 """The round-by-round loops that run any algorithm, compiled or not, with the same results."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.compiling import compiled, kernel
+from companion.compiling import compiled, kernel, once
 from companion.content.algorithm import Algorithm
 from companion.content.play.outcome import NOBODY, Record
 from companion.estimate import Array
@@ -43,7 +42,7 @@ class Loops(NamedTuple):
     tabulate: Callable[..., None]
 
 
-@cache
+@once
 def loops(kind: type[Algorithm], compile: bool) -> Loops:
     """The loops of one kind of algorithm."""
 

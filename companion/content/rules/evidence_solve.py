@@ -88,7 +88,7 @@ class SmoothScreen:
             profile,
             player,
             job,
-            self.draws,
+            each_batch=lambda work, runs, rng, plays: map(work, self.draws(runs, rng)),
             shares=lambda pure, draws: self.forward(pure[player], draws).T,
             benefits=lambda strategy: self.slope(strategy, next(self.draws(pilot_runs(job), job.rng)))[1],
             far_deviations=self._hills,

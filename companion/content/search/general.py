@@ -55,6 +55,7 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
     """The same by simulation."""
     market, gradient = evaluator.market.as_producer(player), evaluator.shortcuts.sampled_gradient
     runs, entries = pilot_runs(job), market.horizon * market.dimensions
+    plays = 2 if gradient else 2 * entries
     if not gradient:
         # Differences replay each run twice for each number in the strategy, so they get fewer runs.
         gradient, runs = partial(_summed_differences, evaluator), pilot_runs(job, min(market.producers / entries, 1))
@@ -66,8 +67,8 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
     def benefits(strategy: Array) -> Array:
         total = np.zeros_like(strategy)
         for rows, drawn in profile.replacing(player, strategy).drawn(runs, job.rng):
-            for draws in evaluator.draws(len(rows), job.rng):
-                total += gradient(drawn, player, draws)
+            for part in evaluator.each_batch(partial(gradient, drawn, player), len(rows), job.rng, plays):
+                total += part
         return total / runs
 
     def far_ascents(problem: SampledProblem) -> list[Deviation]:
@@ -93,7 +94,7 @@ def sampled_problem(evaluator: Evaluator, profile: MixedProfile, player: int, jo
         return [*found, *(Deviation(0, milestone.plan) for milestone in search.milestones)]
 
     far = far_ascents if evaluator.shortcuts.smooth else jumps
-    return SampledProblem(market, profile, player, job, evaluator.draws, shares, benefits, far)
+    return SampledProblem(market, profile, player, job, evaluator.each_batch, shares, benefits, far)
 
 
 def _summed_differences(evaluator: Evaluator, profile: Array, player: int, draws: Draws) -> Array:

@@ -49,7 +49,7 @@ class SampledProblem:
     profile: nash.MixedProfile
     player: int
     job: nash.Job
-    draws: Callable[[int, np.random.Generator], Iterator[Draws]]  # fresh random numbers, batch by batch
+    each_batch: Callable[..., Iterator[Any]]  # as `Evaluator.each_batch`: some work on fresh random numbers
     shares: Callable[[Array, Draws], Array]  # the producer's in a pure profile, shaped (runs, horizon)
     benefits: Callable[[Array], Array]  # a strategy's marginal benefits, from fresh runs
     far_deviations: Callable[[SampledProblem], list[Deviation]]  # those that small steps would not find
@@ -67,20 +67,22 @@ class SampledProblem:
 
     def gains(self, deviations: list[Deviation], runs: int) -> Gains:
         """Play each deviation and the own strategy on the same fresh random numbers. Plans are drawn for each run."""
-        market, samples, swings = self.market, [], np.zeros(len(deviations))
+        market, batches = self.market, list[Gains]()
+
+        def on(drawn: Array, draws: Draws) -> Gains:
+            own, moved, before = drawn[self.player], drawn.copy(), self.shares(drawn, draws)
+            earned, spent = np.zeros((len(deviations), len(draws.uniform))), np.zeros((len(deviations), 1))
+            for index, deviation in enumerate(deviations):
+                moved[self.player] = strategy = deviation.applied_to(own)
+                first, weights = deviation.first, market.discounts[: market.horizon - deviation.first]
+                earned[index] = (self.shares(moved, draws) - before)[:, first:] @ weights
+                spent[index] = (market.cost(strategy) - market.cost(own))[first:] @ weights
+            return Gains((earned - spent).T, np.abs(earned).max(axis=1))
+
         for rows, drawn in self.profile.drawn(runs, self.job.rng):
-            own, moved = drawn[self.player], drawn.copy()
-            for draws in self.draws(len(rows), self.job.rng):
-                earned, spent = np.zeros((len(deviations), len(draws.uniform))), np.zeros((len(deviations), 1))
-                before = self.shares(drawn, draws)
-                for index, deviation in enumerate(deviations):
-                    moved[self.player] = strategy = deviation.applied_to(own)
-                    first, weights = deviation.first, market.discounts[: market.horizon - deviation.first]
-                    earned[index] = (self.shares(moved, draws) - before)[:, first:] @ weights
-                    spent[index] = (market.cost(strategy) - market.cost(own))[first:] @ weights
-                samples.append((earned - spent).T)
-                swings = np.maximum(swings, np.abs(earned).max(axis=1))
-        return Gains(np.concatenate(samples), swings)
+            batches += self.each_batch(partial(on, drawn), len(rows), self.job.rng, 1 + len(deviations))
+        samples, swings = zip(*batches, strict=True)
+        return Gains(np.concatenate(samples), np.max(swings, axis=0))
 
     def whole_gains(self, plans: Sequence[Array], runs: int) -> Array:
         """Samples of what whole plans gain over the mean of the own plans, so that only the rivals' need be drawn."""
