@@ -11,7 +11,7 @@ import numpy as np
 from companion.compiling import jittable
 from companion.estimate import Array
 
-PLACE, SIZE = 0, 1
+ARM, PLACE, SIZE = range(3)
 SMALL = 5  # a pack of up to this size is closed up in a fixed number of steps, which a processor can foresee
 
 
@@ -19,23 +19,23 @@ class Leaders(NamedTuple):
     """Whole numbers are unsigned, which spares compiled code a test for negative indices."""
 
     pack: Any  # the arms that had the highest score at the last search and have not fallen behind, in order
-    chosen: Any  # the last arm's place in the pack, and the pack's size
+    chosen: Any  # the last arm chosen, its place in the pack, and the pack's size
     level: Array  # one number: the second highest score at that search, which is the highest if there was a tie
 
 
 def no_leaders(arms: int) -> Leaders:
     """A pack of one that is sure to fall behind, so that the first choice makes a search."""
-    return Leaders(np.zeros(arms + SMALL, np.uint32), np.array([0, 1], np.uint32), np.full(1, np.inf))
+    return Leaders(np.zeros(arms + SMALL, np.uint32), np.array([0, 0, 1], np.uint32), np.full(1, np.inf))
 
 
 @jittable
 def leader(leaders: Leaders, scores: Array, draw: float) -> int:
     """What `best_arm(scores, draw)` returns."""
     pack, chosen, level = leaders
-    place, size = int(chosen[PLACE]), int(chosen[SIZE])
-    score = scores[pack[chosen[PLACE]]]
+    score = scores[chosen[ARM]]
     if score > level[0]:
-        return int(pack[chosen[PLACE]])
+        return int(chosen[ARM])
+    place, size = int(chosen[PLACE]), int(chosen[SIZE])
     if size == 1:
         size = _search(leaders, scores)
     elif score < level[0]:
@@ -45,14 +45,15 @@ def leader(leaders: Leaders, scores: Array, draw: float) -> int:
         if size == 1:  # the last of the pack leads alone, even at that level
             level[0] = np.nextafter(level[0], -np.inf)
     chosen[PLACE], chosen[SIZE] = int(draw * size), size
-    return int(pack[chosen[PLACE]])
+    chosen[ARM] = pack[chosen[PLACE]]
+    return int(chosen[ARM])
 
 
 @jittable
 def note_change(leaders: Leaders, arm: int) -> None:
     """This arm's score is to change. If it is not the last one chosen, the next choice must make a search."""
-    if arm != leaders.pack[leaders.chosen[PLACE]]:
-        leaders.chosen[PLACE], leaders.chosen[SIZE], leaders.level[0] = 0, 1, np.inf
+    if arm != leaders.chosen[ARM]:
+        leaders.chosen[SIZE], leaders.level[0] = 1, np.inf
 
 
 @jittable

@@ -70,12 +70,13 @@ def _loop(choose: Any, update: Any, outdated: Any, compile: bool) -> Callable[..
         """Returns the next round to play, which is `last` unless the state has become outdated."""
         # The state comes apart, since Numba is slow to find the type of any tuple that has a generator in it.
         state, (rates, values, keys, pages, sampled, counts, log) = borrowed((state, arrays))
-        for round in range(first, last):
+
+        def pick(round: int) -> int:
             if round % PAGE == 0:
                 _fill(pages[-1], keys[-1], round)
-            arm = checked(choose(state, round, float(pages[-1, round % PAGE])), len(rates))
-            if arm == NOBODY:
-                continue
+            return checked(choose(state, round, float(pages[-1, round % PAGE])), len(rates))
+
+        def show(arm: int, round: int) -> None:
             pulls, clicks = counts[PULLS, arm], counts[CLICKS, arm]
             if pulls % PAGE == 0:
                 _fill(pages[2 * arm], keys[2 * arm], pulls)
@@ -85,15 +86,24 @@ def _loop(choose: Any, update: Any, outdated: Any, compile: bool) -> Callable[..
             if len(sampled):
                 reward = clicked * sampled[arm, clicks % RING]
             else:
-                liked = pages[2 * arm + 1, clicks - counts[EARLIER_CLICKS, arm]] < values[arm]
+                liked = pages[2 * arm + 1, (clicks - counts[EARLIER_CLICKS, arm]) % PAGE] < values[arm]
                 reward = 1.0 * (clicked & liked)  # `and` would branch
             counts[PULLS, arm], counts[CLICKS, arm] = pulls + 1, clicks + clicked
             update(state, round, arm, clicked, reward)
             if len(log[0]):
                 log[0][round], log[1][round], log[2][round] = arm, clicked, reward
-            if outdated(state):
-                return round + 1
-        return last
+
+        round, chosen = first, pick(first)
+        while True:
+            # A loop of its own for each arm's turn lets the processor guess that the turn goes on, and work ahead.
+            arm = chosen
+            while chosen == arm:
+                if arm > NOBODY:
+                    show(arm, round)
+                round += 1
+                if round == last or outdated(state):
+                    return round
+                chosen = pick(round)
 
     return compiled(play_rounds) if compile else play_rounds
 
