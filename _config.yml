@@ -47,6 +47,7 @@ sphinx:
       - api
       - code_links
       - execution
+      - figures
       - launch
       - offline_maths
       - polish

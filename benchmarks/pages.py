@@ -25,16 +25,16 @@ def code_cells(page):
 def run_page(page):
     """Run the cells, and print the times of the redraws, one list a widget."""
     from companion import show
-    from companion.show.images import Camera, tag
+    from companion.show.camera import Camera
 
     widgets = []
 
-    def explore(draw, alt, /, **controls):
+    def explore(draw, alt, /, *, caption=None, **controls):
         sliders = [given if isinstance(given, show.Slider) else show.Slider(given) for given in controls.values()]
         camera = Camera()
 
         def redraw(values):
-            tag(camera.shoot(draw(**dict(zip(controls, values, strict=True)))), alt)
+            camera.shoot(draw(**dict(zip(controls, values, strict=True)))).svg()
 
         redraw([slider.values[slider.opening] for slider in sliders])
         corners = product(*[(slider.values[0], slider.values[-1]) for slider in sliders])

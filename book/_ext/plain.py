@@ -4,6 +4,7 @@ import re
 from html import escape
 from pathlib import Path
 
+from figures import suggestion
 from myst_blocks import Block, blocks
 from targets import EQUATION, address, authors_and_year, reference, targets
 
@@ -84,6 +85,10 @@ class Translator:
             case "ref":
                 words, _, label = found["content"].removesuffix(">").rpartition("<")
                 return self._link(" ".join(words.split()) or targets()[label].title, label)
+            case "try":
+                words, setting = suggestion(found["content"])
+                stops = ", ".join(f"{keyword.replace('_', ' ')}: {text}" for keyword, text in setting.items())
+                return f"{words} *({stops or 'Reset'})*"
             case "eq":
                 return self._link(f"({targets()[found['content']].title})", found["content"])
             case "cite:t":

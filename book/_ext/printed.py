@@ -1,10 +1,12 @@
 """The book as LaTeX: its parts, its boxes, and what stands in for sliders and folds. printed.sty has the styles."""
 
+import json
 import re
 from html import unescape
 from typing import Any
 
 from docutils import nodes
+from figures import DATA
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
@@ -18,8 +20,15 @@ def latex(text: str) -> nodes.raw:
     return nodes.raw("", f"\n{text}\n", format="latex")
 
 
+def opening_setting(html: str) -> str:
+    """A sentence to follow a widget's caption. For a picture it is empty."""
+    controls = [control for data in DATA.findall(html) for control in json.loads(data)["controls"]]
+    stops = "; ".join(f"{control['label']} = {control['texts'][control['opening']]}" for control in controls)
+    return f" Shown at: {stops}." if stops else ""
+
+
 class Cells(SphinxPostTransform):
-    """Leave out the code that the site folds away, and say where a widget's sliders stand."""
+    """Leave out the code that the site folds away, and give each figure its caption."""
 
     default_priority = 3  # before MyST-NB keeps one format of each output
     formats = ("latex",)
@@ -30,9 +39,9 @@ class Cells(SphinxPostTransform):
                 box.parent.remove(box)
             if box.get("mime_type") == "image/png":
                 html = "".join(raw.astext() for raw in box.parent.findall(nodes.raw))
-                if sliders := re.findall(r"<label><span>(.*?)</span>.*?<output>(.*?)</output>", html):
-                    settings = unescape("; ".join(map(" = ".join, sliders)))
-                    box += nodes.container("", nodes.paragraph("", f"Sliders: {settings}"), classes=["settings"])
+                for caption in re.findall(r"<figcaption>(.*?)</figcaption>", html, re.DOTALL):
+                    words = unescape(caption) + opening_setting(html)
+                    box += nodes.container("", nodes.paragraph("", words), classes=["settings"])
                 box.children = [nodes.container("", *box.children, classes=["picture"])]
                 box.setup_child(box[0])
 

@@ -1,11 +1,11 @@
 """Plots and widgets, in one style that reads on a phone and in a paper."""
 
-from companion.show.images import picture
+from companion.show.controls import Choice, Slider, ratios, steps
 from companion.show.plane import plane
 from companion.show.profiles import effort, posts, regret, welfare
+from companion.show.showing import explore, picture
 from companion.show.style import BLUE, COLOURS, GREEN, GREY, ORANGE, PINK, SKY, YELLOW, band, figure, legend
 from companion.show.text import prose, source, table
-from companion.show.widgets import Slider, explore
 
 __all__ = [
     "BLUE",
@@ -16,6 +16,7 @@ __all__ = [
     "PINK",
     "SKY",
     "YELLOW",
+    "Choice",
     "Slider",
     "band",
     "effort",
@@ -26,8 +27,10 @@ __all__ = [
     "plane",
     "posts",
     "prose",
+    "ratios",
     "regret",
     "source",
+    "steps",
     "table",
     "welfare",
 ]

@@ -17,6 +17,7 @@ from companion.estimate import Estimate
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#666666")
 BLUE, ORANGE, GREEN, PINK, SKY, YELLOW, GREY = COLOURS
+COLOUR_NAMES = dict(zip(COLOURS, ["blue", "orange", "green", "pink", "sky", "yellow", "grey"], strict=True))
 # In inches. At this width 10-point type is still 11 px tall on a phone, and it fits a column of a paper.
 WIDTH = 4.2
 DPI = 180

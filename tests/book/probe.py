@@ -6,7 +6,9 @@ import zlib
 from pathlib import Path
 
 from companion import show
-from companion.show import images, text, widgets
+from companion.show import showing, text
+from companion.show.camera import Camera
+from companion.show.widget import Widget
 
 FRAMES_REDRAWN = 2  # the opening setting and one corner; all the corners would double a page's time
 STEPS = "start", "choose", "observe", "update"  # what must run when a whole rule is displayed
@@ -21,13 +23,13 @@ class Probe:
         self.before_exercises = dict(names)
         self.unrun = set()  # the code of each function that has been displayed, and has not run since
         _watch(show, "source", lambda _, code: self._note_source(code))
-        _watch(images, "publish", lambda _, html, image, alt: self.shown.append(_checksum(image)))
-        _watch(text, "display", lambda _, bundle: self.shown.append(zlib.crc32(bundle["text/plain"].encode())))
+        _watch(showing, "display", lambda _, bundle: self.shown.append(_checksum(bundle["text/html"])))
+        _watch(text, "display", lambda _, bundle: self.shown.append(_checksum(bundle["text/plain"])))
         _watch(show, "prose", lambda _, *parts: self.paragraphs.append(parts))
-        _watch(widgets._Widget, "image", self._note_frame)
+        _watch(Widget, "frame", self._note_frame)
 
-    def _note_frame(self, image, widget, setting):
-        self.frames.setdefault(widget, {})[setting] = _checksum(image)
+    def _note_frame(self, frame, widget, setting):
+        self.frames.setdefault(widget, {})[setting] = _checksum(frame.svg())
 
     def _note_source(self, code):
         functions = [getattr(code, step) for step in STEPS if step in vars(code)] if inspect.isclass(code) else [code]
@@ -63,9 +65,10 @@ class Probe:
             if hasattr(value, "cache_clear"):
                 value.cache_clear()
         for widget, frames in self.frames.items():
-            widget.camera = images.Camera()  # a camera reuses layouts, so start it afresh and keep the order
+            widget.camera = Camera()  # a camera reuses layouts, so start it afresh and keep the order
             for setting, before in list(frames.items())[:FRAMES_REDRAWN]:
-                assert _checksum(widget.image(setting)) == before, f"a later cell changed: {widget.describe(setting)}"
+                after = _checksum(widget.frame(setting).svg())
+                assert after == before, f"a later cell changed: {widget.describe(setting)}"
 
     def paragraphs_were_repeated(self):
         half = len(self.paragraphs) // 2
@@ -79,8 +82,8 @@ class Probe:
             assert peak < 2**20, f"the page peaks at {peak:,} kB, and Binder gives 1 GB"
 
 
-def _checksum(image):
-    return zlib.crc32(image.convert("RGB").tobytes())
+def _checksum(words):
+    return zlib.crc32(words.encode())
 
 
 def _watch(owner, name, note):

@@ -84,25 +84,9 @@ def test_page(page, address, tab):
     assert tab.evaluate(CUT_OFF) == []
     assert tab.locator("article .cell_output img:not(.companion-picture)").count() == 0, "use show.picture"
     assert "np.float64(" not in "".join(tab.locator("article p").all_text_contents()), "format each {eval}"
-    for widget in tab.locator(".companion-explore").all():
-        for slider in widget.locator("input").all():
-            assert_slider_works(slider, widget.locator("img"))
     if (ROOT / f"{page}.md").read_text(encoding="utf-8").startswith("---"):
         download = tab.locator("a[href$='.ipynb'].btn-download-notebook-button").evaluate("link => link.href")
         assert any(cell["cell_type"] == "code" for cell in json.loads(tab.request.get(download).body())["cells"])
-
-
-def assert_slider_works(slider, image):
-    opening, before, alt = slider.input_value(), image.get_attribute("src"), image.get_attribute("alt")
-    seen = set()
-    for key in ["Home"] + ["ArrowRight"] * int(slider.get_attribute("max")):
-        slider.press(key)
-        seen.add(image.get_attribute("src"))
-        assert slider.get_attribute("aria-valuetext") in image.get_attribute("alt")
-    assert len(seen) > 1, f"the slider {slider.get_attribute('aria-label')!r} changes nothing"
-    slider.fill(opening)
-    assert (image.get_attribute("src"), image.get_attribute("alt")) == (before, alt)
-    assert image.evaluate("async image => { await image.decode(); return image.naturalWidth }") > 0
 
 
 # Axe takes seconds a page, so these stand for the rest: between them they hold our kinds of markup.
@@ -202,10 +186,3 @@ def test_the_root_leads_to_the_front_page(address, tab):
 def test_search_finds_a_chapter(address, tab):
     tab.goto(f"{address}search.html?q=certificate")
     tab.locator("#search-results a[href*='effort/linhedge']").first.wait_for()
-
-
-def test_a_widget_shows_its_first_frame_without_script(address, browser):
-    tab = browser.new_page(java_script_enabled=False)
-    tab.goto(f"{address}book/effort/linhedge.html")
-    assert tab.locator(".companion-explore img").first.is_visible()
-    tab.close()

@@ -5,6 +5,6 @@ import pytest
 def displayed(monkeypatch):
     """What a notebook would have been handed."""
     shown = []
-    for module in ("images", "text", "widgets"):
-        monkeypatch.setattr(f"companion.show.{module}.display", lambda item, **_: shown.append(item))
+    for module in ("companion.show.showing", "companion.show.text", "IPython.display"):
+        monkeypatch.setattr(f"{module}.display", lambda item, **_: shown.append(item))
     return shown
