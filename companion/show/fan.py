@@ -20,7 +20,7 @@ TYPICAL_INK = 0.06  # at least, for the median plan in use, so that hundreds of 
 
 
 def draw_fan(ax: Axes, rounds: ArrayLike, efforts: Array, chances: Array, colour: Any) -> None:
-    """Draw plans, shaped (plans, rounds), as lines as dark as they are likely, over bands between their quantiles."""
+    """Draw plans, shaped (plans, rounds), as lines as bold as they are likely, over bands between their quantiles."""
     quantiles = np.quantile(efforts, np.divide(PERCENTS, 100), axis=0, weights=chances, method="inverted_cdf")
     if not _in_camps(quantiles):
         for low, high in BANDS:

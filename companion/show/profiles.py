@@ -30,7 +30,7 @@ LONG_LABEL = 22  # characters; two longer ones do not fit side by side
 def effort(game: Game, profile: Profile, *, fan: bool = True, ax: Axes | None = None, **style: Any) -> Figure:
     """Plot effort by round, as a fan where producers mix. Producers who work alike share a colour.
 
-    Where they mix, the dashed line is their mean effort, which may be no plan's. Each plan is a thin line, darker if it
+    Where they mix, the dashed line is their mean effort, which may be no plan's. Each plan is a thin line, bolder if it
     is likelier. Two bands hold the middle 50% and 90% of each round's chance, unless the plans fall into camps and
     would leave the bands mostly empty. With over seven groups the colours repeat, so there is no fan or legend.
 
@@ -86,7 +86,7 @@ def posts(
 
     A dot's area is in proportion to the chance that one such producer makes that post, in a round picked at random from
     `rounds`. Pale specks are larger than their chance, so as to be seen. The rarest plans, with 0.1% of the chance in
-    all, are left out. Each grey ray is a user's direction, darker if they arrive more often. With over seven groups
+    all, are left out. Each grey ray is a user's direction, bolder if they arrive more often. With over seven groups
     the colours repeat, so there is no legend.
 
     Args:
