@@ -15,15 +15,13 @@ PAGE = Path(__file__).parent.parent / "_build/html/book/effort/linhedge.html"
 MOVE_EVERY_SLIDER = """async () => {
   await window.MathJax?.startup?.promise;
   const times = [], frame = () => new Promise(requestAnimationFrame);
-  for (const slider of document.querySelectorAll('.companion-explore input')) {
-    const image = slider.closest('.companion-explore').querySelector('img');
-    image.scrollIntoView({behavior: 'instant'});
+  for (const slider of document.querySelectorAll('.companion-explore [type=range]')) {
+    slider.closest('.companion-explore').scrollIntoView({behavior: 'instant'});
     for (let position = 0; position <= slider.max; position++) {
       await frame();
       const began = performance.now();
       slider.value = position;
       slider.dispatchEvent(new Event('input', {bubbles: true}));
-      await image.decode();
       await frame();
       times.push(performance.now() - began);
     }

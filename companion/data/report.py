@@ -76,7 +76,7 @@ def figure(welfare: pd.DataFrame, criteria: content.Criteria) -> Figure:
     bars = top.barh(names, values.fillna(0), color=[show.SKY if name == "Rotation" else show.BLUE for name in names])
     absent = {"Rotation": "needs equal costs"}
     labels = [absent.get(name, "none found") if np.isnan(value) else f"{value:.3f}" for name, value in values.items()]
-    top.bar_label(bars, labels, padding=3, fontsize=8, bbox={"color": "white", "pad": 0.5})
+    top.bar_label(bars, labels, padding=3, fontsize=9, bbox={"color": "white", "pad": 0.5})
     top.axvline(ceiling, color=show.GREY, linestyle="--", zorder=1)
     kind = "exact" if content.bounds.ceiling_is_exact(criteria.market) else "loose"
     top.set_title(f"dashed: {kind} ceiling, {ceiling:.3f}", fontsize=9, loc="right")

@@ -71,7 +71,7 @@ def test_a_reader_runs_a_chapter_and_does_an_exercise(browser, lab):
 
     read_the_chapter(tab, expect)
     do_an_exercise(tab, expect)
-    move_a_slider(tab, expect)
+    work_a_widget(tab, expect)
     tab.close()
 
 
@@ -114,8 +114,21 @@ def do_an_exercise(tab, expect):
     expect(verdict).to_have_text("Right. Every check passes.")
 
 
-def move_a_slider(tab, expect):
-    widget = tab.locator(".widget-vbox").first
-    before = widget.locator("img").get_attribute("src")
-    widget.locator(".noUi-handle").first.press("ArrowRight")
-    expect(widget.locator("img")).not_to_have_attribute("src", before)
+def work_a_widget(tab, expect):
+    widget = tab.locator(".companion-live").first
+    picture = widget.get_by_role("img")
+
+    def expect_setting(words):
+        expect(picture).to_have_attribute("aria-label", re.compile(re.escape(words)))
+
+    widget.get_by_role("button", name="Pin").click()
+    expect(widget).to_contain_text("Ghost of producers P: 2")
+    widget.locator(".noUi-handle").press("ArrowRight")
+    widget.get_by_role("button", name="1.5").click()
+    expect_setting("producers P: 3, cost exponent c: 1.5")
+    expect(picture.locator(".figure-ghost path")).not_to_have_count(0)
+    widget.locator(".widget-play button").first.click()
+    expect_setting("producers P: 16")
+    widget.get_by_role("button", name="Reset").click()
+    expect_setting("producers P: 2, cost exponent c: 2")
+    expect(picture.locator(".figure-ghost path")).to_have_count(0)
