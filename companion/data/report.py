@@ -82,7 +82,7 @@ def figure(welfare: pd.DataFrame, criteria: content.Criteria) -> Figure:
     top.set_title(f"dashed: {kind} ceiling, {ceiling:.3f}", fontsize=9, loc="right")
     top.set(xlabel="average welfare", xlim=(0, 1.25 * ceiling), ylim=(len(values) - 0.4, -0.6))
     bottom.bar(range(len(criteria.shares)), criteria.shares, color=show.GREEN)
-    bottom.set(xlabel="producer, under PunishUserUtility", ylabel="share of users")
+    bottom.set(xlabel="producer, under\nPunishUserUtility", ylabel="share of users")
     bottom.locator_params("x", integer=True, min_n_ticks=1)
     return fig
 

@@ -2,8 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Hashable
+from contextlib import ExitStack
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -72,27 +73,32 @@ class Camera:
         return Frame(f"0 0 {width} {height}", marks, labels, layout)
 
     def shoot_for_lecture(self, fig: Figure) -> Frame | None:
-        """Reshape and render a figure that is too tall for a screen. For any other the result is None."""
+        """Render in another shape a figure that is too tall for a screen. For any other the result is None."""
         if fig.get_figheight() <= LECTURE_HEIGHT:
             return None
-        panels = [(ax, place) for ax in fig.axes if (place := ax.get_subplotspec())]
-        if {place.get_geometry()[:2] for _, place in panels} == {(2, 1)}:
-            fig.set_size_inches(LECTURE_ROW)
-            row = GridSpec(1, 2, figure=fig)
-            for ax, place in panels:
-                ax.set_subplotspec(row[place.rowspan.start : place.rowspan.stop])
-                _label_shared_axis(ax)
-        else:
-            fig.set_size_inches(WIDTH, LECTURE_HEIGHT)
-        return self.shoot(fig)
+        with ExitStack() as undo:  # the caller may go on to save the figure
+            undo.callback(fig.set_size_inches, fig.get_size_inches())
+            if {place.get_geometry()[:2] for ax in fig.axes if (place := ax.get_subplotspec())} == {(2, 1)}:
+                fig.set_size_inches(LECTURE_ROW)
+                _move_side_by_side(fig, undo)
+            else:
+                fig.set_size_inches(WIDTH, LECTURE_HEIGHT)
+            return self.shoot(fig)
 
 
-def _label_shared_axis(ax: Any) -> None:
-    """A panel that stood above another has left the numbers and the name of their axis to that one."""
-    for other in ax.get_shared_x_axes().get_siblings(ax):
-        if other is not ax and not ax.get_xlabel():
+def _move_side_by_side(fig: Figure, undo: ExitStack) -> None:
+    row = GridSpec(1, 2, figure=fig)
+    for ax in fig.axes:
+        if place := ax.get_subplotspec():
+            undo.callback(ax.set_subplotspec, place)
+            ax.set_subplotspec(row[place.rowspan.start : place.rowspan.stop])
+        # An upper panel has left the numbers and the name of a shared axis to the lower one.
+        names = [other.get_xlabel() for other in ax.get_shared_x_axes().get_siblings(ax)]
+        if place and not place.is_last_row() and len(names) > 1 and not ax.get_xlabel():
+            undo.callback(ax.set_xlabel, "")
+            undo.callback(ax.tick_params, labelbottom=False)
+            ax.set_xlabel("".join(names))
             ax.tick_params(labelbottom=True)
-            ax.set_xlabel(other.get_xlabel())
 
 
 def _layout_key(fig: Figure) -> Hashable:

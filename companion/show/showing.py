@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from itertools import product
 from typing import Any
 
@@ -38,7 +37,7 @@ def picture(fig: Figure, alt: str, *, caption: str | None = None) -> None:
     caption, camera = _caption(alt, caption), Camera()
     frame = camera.shoot(fig)
     if _form() == "frames":
-        html = markup.picture((frame, camera.shoot_for_lecture(deepcopy(fig))), alt, caption)
+        html = markup.picture((frame, camera.shoot_for_lecture(fig)), alt, caption)
     else:
         html = markup.still(frame, alt, caption)
     display({"text/html": html, "image/png": png(fig), "text/plain": alt})
