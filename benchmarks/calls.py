@@ -60,8 +60,8 @@ def clicks_games(arms, horizon):
     yield "LikelihoodScreening", market, clicks.LikelihoodScreening()
     yield "UtilityOracle", market, clicks.UtilityOracle()
     yield "ValueOracle", market, clicks.ValueOracle()
-    if horizon <= 2000:  # longer games take minutes without the shortcut
-        yield "own, compiled", market, inputs.CompiledFined()
+    yield "own, compiled", market, inputs.CompiledFined()
+    if horizon <= 2000:  # longer games take many minutes in plain Python
         yield "own, plain", market, inputs.Fined()
 
 

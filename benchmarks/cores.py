@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from benchmarks import inputs
 from benchmarks.timing import heading, row
 from companion import clicks, content, cores
 
@@ -55,6 +56,9 @@ def jobs():
         "arms, compiled": clicked(CompiledGreedy(), 5000),
         "arms, plain": clicked(Greedy(), 32),
         "arms, a solve": lambda: clicks.Game(arms, clicks.UCBS()).solve(rng=0).profile,
+        "arms, your own solve": lambda: (
+            clicks.Game(inputs.clicks_market(4, 50_000), inputs.CompiledFined()).solve(rng=0).profile
+        ),
         "producers, shortcut": shown(content.LinEXP3, 100_000),
         "producers, compiled": shown(CompiledEXP3, 10_000),
         "producers, plain": shown(PlainEXP3, 512),

@@ -47,6 +47,9 @@ def index(pulls: float, clicks: float, rewards: float, formula: Formula, curve: 
     return value + bonus(clicks, formula) - fined
 
 
+# The rest saves time: it lets the block shortcut leap over many pulls.
+
+
 def index_over_leap(
     before: Record, after: Record, settings: tuple[float, bool, float, float], curve: Array
 ) -> tuple[float, float]:

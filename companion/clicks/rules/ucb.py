@@ -224,6 +224,9 @@ class LikelihoodScreening(Screening):
         return _ucb_shortcuts(self, market, screens.likelihood_screen, screens.likelihood_statistics, box_of=UCBS())
 
 
+# The rest saves time.
+
+
 def _ucb_shortcuts(
     rule: UCB, market: Market, screen: Any, statistics: Any, box_of: UCB, removes: bool = True
 ) -> Shortcuts:
