@@ -53,7 +53,7 @@ def explore(
 
     Args:
         draw: `draw(**values)` returns a new figure. It gets one keyword a control. On a page its name, without any
-            "draw_", stands for the widget in the address.
+            `draw_`, stands for the widget in the address.
         alt: A sentence that says what the figure shows, for those who cannot see it.
         caption: Plain text to stand by it; by default `alt`.
         **controls: For each keyword of `draw`, a list of values, a `Slider` or a `Choice`. As frames, they may have

@@ -66,6 +66,7 @@ window.checks = (() => {
   }
 
   function lecture(figure) {
+    figure.requestFullscreen = null; // the browser's own comes late, and has a test to itself
     press(figure, "pin"); // its note takes room too
     press(figure, "lecture");
     const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };

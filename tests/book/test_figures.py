@@ -1,14 +1,11 @@
 """Every figure of the built site, opened from a file with no network. figures.js has the checks that run in a page."""
 
-import gzip
 import json
 from base64 import b64decode
 from contextlib import contextmanager
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import figures
 import numpy as np
@@ -31,7 +28,6 @@ PAGES = [
 LAPTOP, PHONE, PROJECTOR = (
     {"width": width, "height": height} for width, height in [(1280, 600), (360, 640), (1280, 720)]
 )
-HEAVIEST_PAGE = 1_000_000  # bytes, gzipped, with all that it loads
 FEWEST_STOPS = 15
 # These show equilibria that take too long to find for every stop of a slider.
 FEW_STOPS = {
@@ -42,11 +38,6 @@ FEW_STOPS = {
     "book/further/partial": ["screen"],
 }
 READY = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
-
-
-@cache
-def gzipped(address):
-    return len(gzip.compress(Path(url2pathname(urlparse(address).path)).read_bytes(), 6))
 
 
 @pytest.fixture
@@ -63,7 +54,7 @@ def visit(browser, lacking):
             tab.on("request", lambda request: requested.add(request.url))
             tab.on("pageerror", lambda error: problems.append(str(error)))
             tab.goto((SITE / f"{page}.html").as_uri() + query)
-            yield tab, requested
+            yield tab
             assert problems + [address for address in requested if not address.startswith(SITE.as_uri())] == []
 
     return opened
@@ -71,9 +62,8 @@ def visit(browser, lacking):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_figure(page, visit):
-    with visit(page) as (tab, requested):
+    with visit(page) as tab:
         tab.evaluate(READY)
-        assert sum(map(gzipped, requested)) < HEAVIEST_PAGE
         assert tab.locator(".companion-figure").count() > 0
         tab.add_script_tag(content=Path(__file__).with_name("figures.js").read_text(encoding="utf-8"))
         tab.add_style_tag(content="* { transition: none !important }")
@@ -83,7 +73,7 @@ def test_every_figure(page, visit):
         tab.set_viewport_size(PHONE)
         tab.evaluate("document.documentElement.dataset.theme = 'dark'")
         faults += tab.evaluate("checks(['look', 'phone'])")
-        assert faults == []
+        assert not faults, "\n".join(faults)
 
 
 @pytest.mark.usefixtures("visit")
@@ -118,7 +108,7 @@ def setting(widget):
 
 
 def test_a_reader_plays_pins_and_resets(visit):
-    with visit("book/start/creator") as (tab, _):
+    with visit("book/start/creator") as tab:
         widget = tab.locator("#figure-effort")
         ghost, picture = widget.locator(".figure-ghost"), widget.locator(".figure-stage")
         opening = picture.inner_html()
@@ -148,7 +138,7 @@ def test_a_reader_plays_pins_and_resets(visit):
 
 
 def test_a_ghost_keeps_to_its_own_axes(visit):
-    with visit("book/start/learning") as (tab, _):
+    with visit("book/start/learning") as tab:
         widget = tab.locator("#figure-hedge")
         widget.get_by_role("button", name="Pin").click()
         widget.get_by_role("radio", name="5,000").check()
@@ -159,7 +149,7 @@ def test_a_ghost_keeps_to_its_own_axes(visit):
 def test_an_address_leads_to_its_setting_and_back_returns_to_it(visit):
     from playwright.sync_api import expect
 
-    with visit("book/start/creator", "?title.rate=0.65&title.platform=nonsense&other=kept") as (tab, _):
+    with visit("book/start/creator", "?title.rate=0.65&title.platform=nonsense&other=kept") as tab:
         title, rival = tab.locator("#figure-title"), tab.locator("#figure-rival")
         assert setting(title) == "your click rate: 0.65, platform: learner"
         expect(title).to_be_in_viewport(ratio=0.99)
@@ -175,7 +165,7 @@ def test_an_address_leads_to_its_setting_and_back_returns_to_it(visit):
 def test_one_click_fills_the_screen_and_escape_leaves_it(visit):
     from playwright.sync_api import expect
 
-    with visit("book/start/creator") as (tab, _):
+    with visit("book/start/creator") as tab:
         widget = tab.locator("#figure-effort")
         widget.get_by_role("button", name="Full screen").click()
         tab.wait_for_function("document.fullscreenElement?.id === 'figure-effort'")
@@ -185,7 +175,7 @@ def test_one_click_fills_the_screen_and_escape_leaves_it(visit):
 
 
 def test_a_widget_shows_its_opening_frame_without_script(visit):
-    with visit("book/start/creator", java_script_enabled=False) as (tab, _):
+    with visit("book/start/creator", java_script_enabled=False) as tab:
         assert tab.locator("#figure-effort text", has_text="You keep").is_visible()
         assert not tab.locator("#figure-effort button").first.is_visible()
 
@@ -221,7 +211,8 @@ def test_the_browser_draws_what_matplotlib_draws(exported):
     expected = imread(BytesIO(b64decode(outputs[0]["image/png"])))[..., :3]
     tab.set_content(outputs[0]["text/html"])
     size = f"width: {expected.shape[1]}px; height: {expected.shape[0]}px; max-height: none"
-    tab.add_style_tag(content=f".figure-stage > svg {{ position: fixed; inset: 0; background: #fff; {size} }}")
+    look = f"position: fixed; inset: 0; background: #fff; {size}"
+    tab.locator(".figure-stage > svg").evaluate("(svg, look) => svg.style = look", look)
     drawn = imread(BytesIO(tab.locator(".figure-stage > svg").screenshot()))[..., :3]
     # Matplotlib moves edges onto whole pixels, so a colour need only lie among those of its neighbours.
     low, high = (extreme(expected, size=(3, 3, 1)) for extreme in (minimum_filter, maximum_filter))

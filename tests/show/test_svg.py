@@ -38,7 +38,7 @@ def test_a_simple_formula_is_text_and_a_fraction_is_outlines():
         ("c", "italic", False),
         ("2", None, True),
     ]
-    fraction = rendered(lambda ax: ax.set_title(r"$\frac12$"))
+    fraction = rendered(lambda ax: ax.set_title(r"$\frac{1}{2}$"))
     assert (len(fraction.select("text")), len(fraction.select("path"))) == (0, 1)
 
 

@@ -21,7 +21,7 @@
       });
       this.form?.addEventListener("change", () => this.writeAddress()); // browsers ration changes of address
       this.form?.addEventListener("submit", (event) => event.preventDefault());
-      element.addEventListener("fullscreenchange", () => document.fullscreenElement || this.lecture(false));
+      element.addEventListener("fullscreenchange", () => this.lecture(document.fullscreenElement === element));
       document.addEventListener("keydown", (event) => event.key === "Escape" && this.lecturing && this.lecture(false));
       addEventListener("resize", () => this.lecturing && this.paint());
     }
@@ -120,8 +120,8 @@
       this.lecturing = on;
       this.element.classList.toggle("figure-lecture", on);
       this.tool("lecture").setAttribute("aria-pressed", on);
-      if (on) this.element.requestFullscreen?.().catch(() => {});
-      else if (document.fullscreenElement) document.exitFullscreen();
+      if (on && !document.fullscreenElement) this.element.requestFullscreen?.().catch(() => {});
+      if (!on && document.fullscreenElement) document.exitFullscreen();
       this.paint();
       if (!on) this.element.scrollIntoView({ block: "nearest", behavior: "instant" });
     }
