@@ -77,7 +77,7 @@ class Camera:
         if fig.get_figheight() <= LECTURE_HEIGHT:
             return None
         with ExitStack() as undo:  # the caller may go on to save the figure
-            undo.callback(fig.set_size_inches, fig.get_size_inches())
+            undo.callback(fig.set_size_inches, *fig.get_size_inches())
             if {place.get_geometry()[:2] for ax in fig.axes if (place := ax.get_subplotspec())} == {(2, 1)}:
                 fig.set_size_inches(LECTURE_ROW)
                 _move_side_by_side(fig, undo)
