@@ -37,6 +37,8 @@ parts:
     chapters:
       - file: book/further/feed
       - file: book/further/sharper
+      - file: book/further/thrifty
+      - file: book/further/rare
       - file: book/further/partial
       - file: book/further/dynamics
       - file: book/further/audience
@@ -82,6 +84,7 @@ parts:
           - file: book/reference/api/show
           - file: book/reference/api/practice
           - file: book/reference/api/data
+          - file: book/reference/api/cores
           - file: book/reference/api/sweep
           - file: book/reference/api/results
       - file: book/reference/speed

@@ -29,14 +29,8 @@ LAPTOP, PHONE, PROJECTOR = (
     {"width": width, "height": height} for width, height in [(1280, 600), (360, 640), (1280, 720)]
 )
 FEWEST_STOPS = 15
-# These show equilibria that take too long to find for every stop of a slider.
-FEW_STOPS = {
-    "book/clickbait/cost": ["horizons", "arms"],
-    "book/effort/linexp3": ["efforts"],
-    "book/further/dynamics": ["screened"],
-    "book/further/feed": ["feed"],
-    "book/further/partial": ["screen"],
-}
+# These compare named things, and have only buttons.
+NO_SLIDER = {"book/clickbait/cost": ["horizons", "arms"], "book/further/dynamics": ["screened"]}
 READY = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
 
 
@@ -82,7 +76,7 @@ def test_each_main_slider_is_long_and_each_suggestion_is_a_link(page):
     html = (SITE / f"{page}.html").read_text(encoding="utf-8")
     widgets = [data for data in map(json.loads, figures.DATA.findall(html)) if data.get("controls")]
     short = [widget["name"] for widget in widgets if len(widget["controls"][widget["main"]]["texts"]) < FEWEST_STOPS]
-    assert short == FEW_STOPS.get(page, [])
+    assert short == NO_SLIDER.get(page, [])
     assert html.count('class="figure-try') == (targets.ROOT / f"{page}.md").read_text(encoding="utf-8").count("{try}`")
 
 

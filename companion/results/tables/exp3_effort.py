@@ -7,10 +7,10 @@ from companion.estimate import Array, Estimate
 from companion.nash import Equilibrium
 
 RUNS = 100_000
+# A row's seed is its position, so the rates that fill the slider's gaps come after the others.
+RATES = (0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 2.0), (0.12, 0.15, 0.25, 0.4, 0.6, 0.85, 1.2, 1.5)
 POINTS = [
-    {"producers": producers, "learning_rate": rate}
-    for producers in (2, 3, 5)
-    for rate in (0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 2.0)
+    {"producers": producers, "learning_rate": rate} for rates in RATES for producers in (2, 3, 5) for rate in rates
 ]
 
 

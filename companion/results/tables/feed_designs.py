@@ -10,6 +10,7 @@ from companion.estimate import Array, Estimate
 
 KEEPS_PROFILES = False  # they would fill tens of megabytes
 MEMORIES = (0.1, 0.25, 0.5, 0.75, 1)
+BETWEEN = (0.15, 0.2, 0.3, 0.35, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)  # more memories, in the base market
 RATES = (1, 2, 4, 8, 16)
 # Keyed by the number of places. Each hands out the same attention in all.
 SLATES = {1: [1.0], 2: [0.7, 0.3], 3: [0.5, 0.3, 0.2]}
@@ -46,6 +47,10 @@ POINTS = [
     for memory, places, rate in (
         product(MEMORIES, SLATES, RATES) if market == "base" else product((0.25, 1), (1, 2), RATES[1:])
     )
+]
+POINTS += [
+    {"market": "base", "memory": memory, "places": places, "rate": rate}
+    for memory, places, rate in product(BETWEEN, SLATES, RATES)
 ]
 
 

@@ -7,10 +7,13 @@ from companion.estimate import Array, Estimate
 from companion.nash import Equilibrium
 
 RUNS = 150_000
+# A row's seed is its position, so the chances that fill the slider's gaps come after the others.
+CHANCES = (1e-8, 1e-5, 1 / 40**2, 0.03, 0.3, 1.0), (1e-7, 1e-6, 1e-4, 2e-3, 5e-3, 0.01, 0.06, 0.1, 0.6)
 POINTS = [
     {"discount": discount, "false_removal": false_removal}
+    for chances in CHANCES
     for discount in (0.8, 0.9, 0.98)
-    for false_removal in (1e-8, 1e-5, 1 / 40**2, 0.03, 0.3, 1.0)
+    for false_removal in chances
 ]
 
 
