@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 STRICT := --all --warningiserror --nitpick --keep-going
 
-.PHONY: book test faults lint results benchmarks pdf pins always
+.PHONY: book test faults lint results benchmarks pdf pins vendor always
 .PRECIOUS: $(VENV)/pyvenv.cfg
 
 book: $(VENV)/.pinned
@@ -18,10 +18,12 @@ test: $(VENV)/.pinned
 faults: $(VENV)/.pinned
 	$(BIN)/python tests/faults/run.py
 
-lint: $(VENV)/.extra-lint
+# Needs Node.js 18.18 or later, with npm.
+lint: $(VENV)/.extra-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	node_modules/.bin/eslint --max-warnings 0 .
 
 results: $(VENV)/.pinned
 	$(BIN)/python -m companion.results
@@ -37,6 +39,14 @@ pdf: $(VENV)/.pinned
 pins:
 	uv pip compile pyproject.toml --extra book --universal --python-version 3.11 \
 		--quiet --no-header --no-annotate --output-file requirements.txt
+
+# The typefaces and the search library are committed, so that a build needs only Python.
+vendor: node_modules/.package-lock.json
+	sh .ci/vendor book/_static/vendor
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "This needs Node.js 18.18 or later, with npm. None is on the path." >&2; exit 1; }
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Checked on every run. The file changes only when the environment is made anew.
 $(VENV)/pyvenv.cfg: always

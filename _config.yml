@@ -2,7 +2,7 @@ title: Creators and the Algorithm
 author: the book's contributors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, benchmarks, companion, dist, tests]
+exclude_patterns: [".*", _build, benchmarks, companion, dist, node_modules, tests]
 
 execute:
   execute_notebooks: inline  # runs every page afresh, and lets prose quote a value with {eval}
@@ -12,6 +12,9 @@ execute:
   stderr_output: error
   raise_on_error: true
   show_tb: true
+
+html:
+  favicon: book/_static/mark.svg
 
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
@@ -32,7 +35,6 @@ sphinx:
   config:
     # The whole list, because Jupyter Book's own includes sphinx_thebe, whose script throws on every page.
     extensions:
-      - sphinx_togglebutton
       - sphinx_copybutton
       - myst_nb
       - jupyter_book
@@ -47,7 +49,10 @@ sphinx:
       - api
       - code_links
       - execution
+      - folds
       - launch
+      - lookup
+      - meanings
       - offline_maths
       - polish
       - printed
@@ -60,8 +65,6 @@ sphinx:
     nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
-    togglebutton_hint: Show
-    togglebutton_hint_hide: Hide
     default_role: literal
     nitpick_ignore_regex: [["py:(exc|class|obj)", ".*"]]  # names in docstrings need not be links
     copybutton_exclude: .linenos, .gp, .go  # an example is copied without its prompts and output
@@ -74,13 +77,28 @@ sphinx:
     add_module_names: false
     toc_object_entries_show_parents: hide
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_logo: book/_static/mark.svg
+    templates_path: [book/_templates]
+    html_css_files: [look.css, icons.css, book.css, finding.css]
+    html_js_files:
+      - [loading.js, {defer: defer}]
+      - [folds.js, {defer: defer}]
+      - [place.js, {defer: defer}]
+      - [navigation.js, {defer: defer}]
+      - [meanings.js, {defer: defer}]
+      - [search.js, {defer: defer}]
+    mathjax3_config:
+      options:
+        menuOptions: {settings: {inTabOrder: false}}
     html_theme_options:
       navbar_persistent: []  # or the theme shows a second search bar
       search_bar_text: Search this book
       use_fullscreen_button: false
-      home_page_in_toc: true
-      extra_footer: Text under CC BY 4.0 (except results derived from MovieLens), code under the MIT licence.
+      back_to_top_button: false  # it floats over the text
+      logo: {text: Creators and the Algorithm, alt_text: ""}
+      extra_footer: >-
+        Text under CC BY 4.0 (except results derived from MovieLens), code under the MIT licence.
+        Set in Adobe's Source Serif and Source Sans, under the SIL Open Font License.
     latex_additional_files: [book/_ext/printed.sty]
     latex_domain_indices: false
     latex_show_pagerefs: true

@@ -1,3 +1,4 @@
+# A `title` is the sidebar's short label. The page keeps its own heading, which states the finding.
 format: jb-book
 root: book/index
 parts:
@@ -5,42 +6,67 @@ parts:
     numbered: 1
     chapters:
       - file: book/start/creator
+        title: Be the creator
       - file: book/start/learning
+        title: Online learning
       - file: book/start/games
+        title: Games
   - caption: Learning erodes effort
     numbered: 1
     chapters:
       - file: book/effort/game
+        title: The producers' game
       - file: book/effort/one-post
+        title: One post
       - file: book/effort/linhedge
+        title: LinHedge
       - file: book/effort/linexp3
+        title: LinEXP3
       - file: book/effort/faster
+        title: Learning faster
       - file: book/effort/contest
+        title: Ranking as a contest
   - caption: Punishment restores it
     numbered: 1
     chapters:
       - file: book/punishment/hedge
+        title: PunishHedge
       - file: book/punishment/direction
+        title: One prescribed topic
       - file: book/punishment/utility
+        title: Individual promises
       - file: book/punishment/cheap
+        title: Cheap effort
       - file: book/punishment/specialise
+        title: When to specialise
       - file: book/punishment/ceiling
+        title: The ceiling
   - caption: Clickbait
     numbered: 1
     chapters:
       - file: book/clickbait/oracle
+        title: The oracle
       - file: book/clickbait/screening
+        title: Screening
       - file: book/clickbait/cost
+        title: What screening costs
       - file: book/clickbait/lower-bound
+        title: The lower bound
   - caption: Further
     numbered: 1
     chapters:
       - file: book/further/feed
+        title: Designing the feed
       - file: book/further/sharper
+        title: A sharper test
       - file: book/further/partial
+        title: Noisy punishment
       - file: book/further/dynamics
+        title: Learning producers
       - file: book/further/audience
+        title: A real audience
       - file: book/further/closing
+        title: Lessons and questions
   - caption: Guides
     chapters:
       - file: book/guides/algorithm
@@ -52,6 +78,7 @@ parts:
       - file: book/guides/contributing
   - caption: Reference
     chapters:
+      - file: book/reference/glossary
       - file: book/reference/notation
       - file: book/reference/results
       - file: book/reference/sources

@@ -23,11 +23,19 @@ class Target(NamedTuple):
     page: Path
     anchor: str  # the same on the site and in the notebook
     title: str  # for an equation, its number
+    is_result: bool = False
 
 
 def pages() -> list[Path]:
     """Every page of the book."""
     return [ROOT / f"{name}.md" for name in parse_toc_yaml(ROOT / "_toc.yml")]
+
+
+@cache
+def chapters() -> list[Path]:
+    """The pages that have a number."""
+    parts = parse_toc_yaml(ROOT / "_toc.yml").root.subtrees
+    return [ROOT / f"{name}.md" for part in parts if part.numbered for name in part.items]
 
 
 def is_executable(page: Path) -> bool:
@@ -39,8 +47,6 @@ def is_executable(page: Path) -> bool:
 @cache
 def targets() -> dict[str, Target]:
     """Every label in the book. As on the site, equation 2 of chapter 9 is 9.2."""
-    parts = parse_toc_yaml(ROOT / "_toc.yml").root.subtrees
-    chapters = [ROOT / f"{name}.md" for part in parts if part.numbered for name in part.items]
     found = {}
     for page in pages():
         prose = list(_prose(page.read_text(encoding="utf-8")))
@@ -49,9 +55,9 @@ def targets() -> dict[str, Target]:
                 label = block.source.strip("()=")
                 found[label] = Target(page, make_id(label), following.argument or following.source.lstrip("# "))
             elif label := block.options.get("name") or block.options.get("label"):
-                found[label] = Target(page, make_id(label), block.argument)
+                found[label] = Target(page, make_id(label), block.argument, block.options.get("class") == "result")
         text = "\n".join(block.source for block in prose if block.kind != "admonition")
-        chapter = f"{chapters.index(page) + 1}." if page in chapters else ""
+        chapter = f"{chapters().index(page) + 1}." if page in chapters() else ""
         for number, label in enumerate(EQUATION.findall(text), 1):
             found[label] = Target(page, make_id(f"equation-{label}"), f"{chapter}{number}")
     return found

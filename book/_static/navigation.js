@@ -1,0 +1,17 @@
+// Repairs to getting about: a drawer closes after a choice, and only a formula that scrolls is a tab stop.
+{
+  for (const dialog of document.querySelectorAll("dialog[id^='pst-']")) {
+    dialog.addEventListener("click", (event) => {
+      if (event.target.closest("a[href]") && !event.ctrlKey && !event.metaKey) dialog.close();
+    });
+  }
+
+  // The keyboard must be able to scroll a formula that is wider than the screen.
+  const widths = new ResizeObserver((changes) => {
+    for (const { target: formula } of changes) {
+      if (formula.scrollWidth > formula.clientWidth + 1) formula.tabIndex = 0;
+      else formula.removeAttribute("tabindex");
+    }
+  });
+  window.book.settled.then(() => document.querySelectorAll("article div.math").forEach((box) => widths.observe(box)));
+}
