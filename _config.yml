@@ -49,6 +49,7 @@ sphinx:
       - api
       - code_links
       - execution
+      - figures
       - folds
       - launch
       - lookup

@@ -38,7 +38,9 @@ class Contents(SphinxDirective):
         for page, (module, names) in public.pages().items():
             if module == self.arguments[0]:
                 lines.append(f"- :doc:`/{page}`: " + ", ".join(f":py:obj:`~{module}.{name}`" for name in names))
-        return self.parse_text_to_nodes("\n".join(lines))
+        *anchors, pages = self.parse_text_to_nodes("\n".join(lines))
+        pages["classes"].append("api-contents")
+        return [*anchors, pages]
 
 
 def link_inherited(app: Sphinx, kind: str, name: str, item: Any, options: object, lines: list[str]) -> None:

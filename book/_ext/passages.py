@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bs4 import Tag
 
-NOT_PROSE = ".cell, pre, script, style, svg, .headerlink, .solution, .toctree-wrapper, .autosummary"
+NOT_PROSE = ".cell, pre, script, style, svg, .headerlink, .solution, .toctree-wrapper, .autosummary, .api-contents"
 HEADINGS = ["h1", "h2", "h3", "h4"]
 
 
