@@ -24,11 +24,11 @@ def terms_of(page: str, glossary: nodes.document) -> dict[str, Link]:
     """The terms to look for on `page`, in lower case. A name such as LinHedge means the same in either game."""
     found = {}
     for term in glossary.findall(nodes.term):
-        word, first = term.astext(), term.parent[0].astext()
-        if game_around(term) in (None, game_of(page)) or not word.islower():
+        word, first = term.astext().lower(), term.parent[0].astext()
+        if game_around(term) in (None, game_of(page)) or not term.astext().islower():
             link = Link("term", first.replace("’", "'"))  # Sphinx lists a term before it curls the quotes
             plurals = [word.removesuffix(one) + many for one, many in PLURALS.items() if word.endswith(one)]
-            found |= dict.fromkeys([word.lower(), *plurals], link)
+            found |= dict.fromkeys([word, *plurals], link)
     return found
 
 

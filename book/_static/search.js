@@ -8,7 +8,7 @@
   const WEIGHTS = { result: 2, term: 2, chapter: 1.5, code: 0.4, proof: 0.6, exercise: 0.6 };
   const FORMULA = /(\\\(.*?\\\))/;
 
-  const split = (text) => text.split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+  const split = (text) => text.match(/\p{L}+|\p{N}+/gu) ?? [];
   const stem = (word) => word.toLowerCase().replace(/(?<=\p{L}{2}[^s])s$/u, "").replace(/(?<=.{3})iz/, "is");
   const prose = (text) => text.split(FORMULA).filter((_, at) => at % 2 === 0).join(" ");
   const key = (name) => split(name.replace(/^\s*(the|an?) /i, "")).map(stem).join(" ");

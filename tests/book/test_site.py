@@ -1,12 +1,13 @@
 """Every built page, in a real browser the width of a small phone."""
 
+import gzip
 import json
 import re
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlparse
 
 import public
 import pytest
@@ -19,11 +20,11 @@ SITE = ROOT / "_build/html"
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
 TALLEST_API_PAGE = 9000  # pixels on a desktop: about 8,000, with room for other fonts
 
-READY = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
-UNFOLD = """() => {
-  document.querySelectorAll('article details').forEach(fold => fold.open = true);
-  document.querySelectorAll('article .toggle-hidden').forEach(fold => fold.classList.remove('toggle-hidden'));
-}"""
+HEAVIEST_PAGE = 1_000_000  # bytes, gzipped, with all that it loads
+
+READY = "book.settled"
+UNFOLD = "document.querySelectorAll('article details').forEach(fold => fold.open = true)"
+FINDING_FAULTS = Path(__file__).with_name("finding.js").read_text(encoding="utf-8").rstrip(";\n")
 TOO_WIDE = """[...document.querySelectorAll('html, .bd-article-container, .bd-article')]
   .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.className || box.tagName)"""
 # A formula in running text can neither break nor scroll.
@@ -37,6 +38,11 @@ BAD_FORMULAS = "mjx-merror, mjx-mtext[style*='red'], .math:not(:has(mjx-containe
 @cache
 def article_of(file):
     return BeautifulSoup((SITE / file).read_text(encoding="utf-8"), "html.parser").article
+
+
+@cache
+def gzipped(path):
+    return len(gzip.compress((SITE / path.lstrip("/")).read_bytes(), 6))
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -76,14 +82,18 @@ def tab(address, browser):
 @pytest.mark.parametrize("page", PAGES)
 def test_page(page, address, tab):
     assert (SITE / f"{page}.html").stat().st_size < 3_000_000
+    loaded = set()
+    tab.on("request", lambda request: loaded.add(urlparse(request.url).path))
     tab.goto(f"{address}{page}.html")
     tab.evaluate(READY)
+    assert sum(map(gzipped, loaded)) < HEAVIEST_PAGE
     tab.evaluate(UNFOLD)
     assert tab.locator(BAD_FORMULAS).all_text_contents() == []
     assert tab.evaluate(TOO_WIDE) == []
     assert tab.evaluate(CUT_OFF) == []
     assert tab.locator("article .cell_output img:not(.companion-picture)").count() == 0, "use show.picture"
     assert "np.float64(" not in "".join(tab.locator("article p").all_text_contents()), "format each {eval}"
+    assert tab.evaluate(FINDING_FAULTS) == []
     if (ROOT / f"{page}.md").read_text(encoding="utf-8").startswith("---"):
         download = tab.locator("a[href$='.ipynb'].btn-download-notebook-button").evaluate("link => link.href")
         assert any(cell["cell_type"] == "code" for cell in json.loads(tab.request.get(download).body())["cells"])
@@ -181,8 +191,3 @@ def test_a_games_entry_shows_or_links_the_common_calls(game):
 def test_the_root_leads_to_the_front_page(address, tab):
     tab.goto(address)
     tab.wait_for_url(f"{address}{PAGES[0]}.html")
-
-
-def test_search_finds_a_chapter(address, tab):
-    tab.goto(f"{address}search.html?q=certificate")
-    tab.locator("#search-results a[href*='effort/linhedge']").first.wait_for()
