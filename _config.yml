@@ -89,6 +89,7 @@ sphinx:
       - [meanings.js, {defer: defer}]
       - [search.js, {defer: defer}]
     mathjax3_config:
+      chtml: {matchFontHeight: false, scale: 1.075}  # as tall as Source Serif, even in a fold or before it loads
       options:
         menuOptions: {settings: {inTabOrder: false}}
     html_theme_options:

@@ -14,6 +14,9 @@ NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary) \d+(?:\(\d\))?(?
 
 PLURALS = {"ium": "ia", "erion": "eria", "egy": "egies"}  # those that an s does not make
 
+BEFORE = r"(?<![\w-])(?<!standard\s)"  # a standard deviation is no deviation
+AFTER = r"(?![\w-]|[(.]\d)"  # UCB-S is not UCB, and neither Lemma 3(1) nor Lemma 3.1 is Lemma 3
+
 
 class Link(NamedTuple):
     role: str  # "term" or "ref"
@@ -42,7 +45,7 @@ def numbered_results() -> dict[str, Link]:
 def link_mentions(doctree: nodes.document, page: str, links: dict[str, Link]) -> None:
     """Link every mention of a result, and the first mention of a term under each heading."""
     longest_first = (re.escape(words).replace(r"\ ", r"\s+") for words in sorted(links, key=len, reverse=True))
-    mention = re.compile(rf"(?<![\w-])({'|'.join(longest_first)})s?(?![\w-]|\(\d|\.\d)", re.IGNORECASE)
+    mention = re.compile(rf"{BEFORE}({'|'.join(longest_first)})s?{AFTER}", re.IGNORECASE)
     linked: set[tuple[nodes.section, Link]] = set()
     for text in list(filter(_is_prose, doctree.findall(nodes.Text))):
         around = ancestors(text)
