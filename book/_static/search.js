@@ -9,7 +9,9 @@
   const FORMULA = /(\\\(.*?\\\))/;
 
   const split = (text) => text.match(/\p{L}+|\p{N}+/gu) ?? [];
-  const stem = (word) => word.toLowerCase().replace(/(?<=\p{L}{2}[^s])s$/u, "").replace(/(?<=.{3})iz/, "is");
+  // A plural is read as its singular, and an American z as an s.
+  const ENDINGS = [[/libria$/, "librium"], [/teria$/, "terion"], [/ies$/, "y"], [/(..[^s])s$/, "$1"], [/(...)iz/, "$1is"]];
+  const stem = (word) => ENDINGS.reduce((rest, change) => rest.replace(...change), word.toLowerCase());
   const prose = (text) => text.split(FORMULA).filter((_, at) => at % 2 === 0).join(" ");
   const key = (name) => split(name.replace(/^\s*(the|an?) /i, "")).map(stem).join(" ");
 

@@ -95,6 +95,7 @@ def test_a_name_a_number_or_a_term_is_the_first_hit(visit):
         "theorem2": wanted["Theorem 2"],
         "lemma 3(1)": wanted["Lemma 3"],
         "welfare ceiling": wanted["The welfare ceiling"],
+        "Nash equilibria": wanted["equilibrium"],
         "sofmax": wanted["softmax"],
         "hedge_effort": ["book/reference/api/bounds-effort.html", "content.bounds.hedge_effort"],
     }
