@@ -40,8 +40,11 @@ async () => {
   if (document.querySelector("#pst-secondary-sidebar a")) {
     document.querySelector(".secondary-toggle").click();
     if (!drawer.open) faults.push("the drawer does not open");
-    const choice = [...drawer.querySelectorAll("a")].findLast((link) => link.checkVisibility());
-    choice.click();
+    const choice = [...drawer.querySelectorAll("a")].find((link) => link.checkVisibility());
+    // The theme takes a click with no position for one outside the drawer, and closes it.
+    await Promise.all(drawer.getAnimations().map((sliding) => sliding.finished));
+    const { left, right, y } = choice.getBoundingClientRect();
+    choice.dispatchEvent(new MouseEvent("click", { bubbles: true, clientX: (left + right) / 2, clientY: y + 1 }));
     await frame();
     const { top } = document.querySelector(":target").getBoundingClientRect();
     if (drawer.open) faults.push("the drawer stays open after a choice");
