@@ -26,12 +26,12 @@ def name_checks(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def escape_docstring(app: Sphinx, kind: str, name: str, item: object, options: object, lines: list[str]) -> None:
-    """Docstrings are plain text with `code`, so |u| and s* are mathematics and not markup."""
+    """Docstrings are plain text with `code`, so |u|, s* and draw_ are not markup."""
     in_example = False
     for at, line in enumerate(lines):
         in_example = line.lstrip().startswith(">>>") or (in_example and bool(line.strip()))
         if not in_example:
-            lines[at] = re.sub(r"(`[^`]*`)|([|*])", lambda found: found[1] or "\\" + found[2], line)
+            lines[at] = re.sub(r"(`[^`]*`)|([|*]|(?<=[a-z])_\b)", lambda found: found[1] or "\\" + found[2], line)
     if kind == "property" and lines:  # Napoleon would take the words before a colon for a type
         lines[0] = lines[0].replace(": ", " — ")
 
