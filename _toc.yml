@@ -107,6 +107,7 @@ parts:
           - file: book/reference/api/learning
           - file: book/reference/api/compiling
           - file: book/reference/api/show
+          - file: book/reference/api/show-controls
           - file: book/reference/api/practice
           - file: book/reference/api/data
           - file: book/reference/api/sweep
