@@ -77,7 +77,7 @@ def expected_first_hits():
     for target in targets.targets().values():
         if target.is_result:
             number = re.findall(r"^\w+ [\d()]+(?=:)", target.title)
-            wanted |= dict.fromkeys([target.title, *number], [built(target.page), target.title])
+            wanted |= {key: [built(target.page), target.title] for key in [target.title, *number]}
     for box in blocks((targets.ROOT / "book/reference/glossary.md").read_text(encoding="utf-8")):
         for entry in re.findall(r"(?:^\S.*\n)+", box.source, re.MULTILINE) if box.kind == "glossary" else []:
             terms = entry.splitlines()
