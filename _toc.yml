@@ -60,7 +60,9 @@ parts:
       - file: book/further/sharper
         title: A sharper test
       - file: book/further/thrifty
+        title: A thriftier index
       - file: book/further/rare
+        title: Rare clicks
       - file: book/further/partial
         title: Noisy punishment
       - file: book/further/dynamics

@@ -203,6 +203,11 @@ def test_one_tap_shows_a_meaning_and_a_second_follows_the_link(visit):
     assert_landed(tab, "book/reference/glossary.html#term-LinHedge")
 
 
+def test_a_link_that_names_a_result_or_a_program_does_not_land_on_a_chapters_title():
+    link = re.compile(r"\{ref\}`(?:Theorem|Lemma|Proposition|Corollary|program)\s+\(?\d[^`<]*<ch-[^`]*`")
+    assert [found for page in targets.pages() for found in link.findall(page.read_text(encoding="utf-8"))] == []
+
+
 def test_a_link_to_a_folded_proof_opens_it(visit):
     tab = visit(f"{CHAPTER}#fold-2", PHONE)
     assert_landed(tab, f"{CHAPTER}#fold-2")
