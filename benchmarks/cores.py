@@ -10,28 +10,6 @@ from benchmarks.timing import heading, row
 from companion import clicks, content, cores
 
 
-class Greedy(clicks.Mechanism):
-    """Shows the arm with the best mean reward, after a good first impression of each."""
-
-    def start(self, market):
-        return np.ones(market.arms), np.ones(market.arms), np.ones(market.arms)
-
-    @staticmethod
-    def choose(state, round, draw):
-        return clicks.best_arm(state[0], draw)
-
-    @staticmethod
-    def update(state, round, arm, clicked, reward):
-        means, rewards, counts = state
-        rewards[arm] += reward
-        counts[arm] += clicked
-        means[arm] = rewards[arm] / counts[arm]
-
-
-class CompiledGreedy(Greedy):
-    compiled = True
-
-
 class CompiledEXP3(content.LinEXP3):
     """A subclass gets no shortcut, so it takes the loop that runs users' algorithms."""
 
@@ -53,8 +31,8 @@ def jobs():
 
     return {
         "arms, shortcut": clicked(clicks.LikelihoodScreening(), 10_000),
-        "arms, compiled": clicked(CompiledGreedy(), 5000),
-        "arms, plain": clicked(Greedy(), 32),
+        "arms, compiled": clicked(inputs.CompiledFined(), 5000),
+        "arms, plain": clicked(inputs.Fined(), 32),
         "arms, a solve": lambda: clicks.Game(arms, clicks.UCBS()).solve(rng=0).profile,
         "arms, your own solve": lambda: (
             clicks.Game(inputs.clicks_market(4, 50_000), inputs.CompiledFined()).solve(rng=0).profile

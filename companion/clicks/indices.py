@@ -53,7 +53,10 @@ def index(pulls: float, clicks: float, rewards: float, formula: Formula, curve: 
 def index_over_leap(
     before: Record, after: Record, settings: tuple[float, bool, float, float], curve: Array
 ) -> tuple[float, float]:
-    """The index at `after`, and a bound below it all the way from `before`, in whatever order the pulls came."""
+    """The index at `after`, and a bound below it all the way from `before`, in whatever order the pulls came.
+
+    The `settings` are a `Formula`, followed by the curve's steepest slope.
+    """
     formula, steepest, (pulls, clicks, rewards) = Formula(*settings[:3]), settings[3], before
     if after[1] == 0:
         return inf, inf

@@ -3,7 +3,7 @@
 An arm's record depends only on its own pulls. So at the first moment when no index exceeds some level, every
 arm's record is known whatever the order of play, and each can be taken there alone, in leaps. Lowering the level
 until the rounds run out gives the loop's own run, ties included. Only the uniform fallback is replaced by its
-expectation. This file is cached on disk, so it calls no other: the screen arrives as a pointer.
+expectation. This file is cached on disk, so it calls no other: the index and the screen arrive as pointers.
 """
 
 from math import ceil, inf, log, sqrt
@@ -30,7 +30,7 @@ BACK_OFF, LEEWAY = 3, 3  # the factor by which too long a step shrinks; standard
 STRIDE, MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
 SHIFTS, SPARE_BITS = (np.uint64(30), np.uint64(27), np.uint64(31)), np.uint64(64 - 53)
 SCREEN_TYPE = "int64(float64, float64, float64, float64, float64[:, ::1], boolean)"
-FORMULA_TYPE = "Tuple((float64, boolean, float64, float64))"
+FORMULA_TYPE = "Tuple((float64, boolean, float64, float64))"  # an `indices.Formula`, and the curve's steepest slope
 INDEX_TYPE = f"UniTuple(float64, 2)(UniTuple(float64, 3), UniTuple(float64, 3), {FORMULA_TYPE}, float64[:, ::1])"
 SETTINGS_TYPE = f"Tuple(({FORMULA_TYPE}, float64, float64[:, ::1], float64[::1], float64, boolean))"
 RUNS_TYPE = "float64[:, ::1], uint64[:, ::1], int64[::1], float64[::1]"
