@@ -1,4 +1,4 @@
-# Each target makes the environment that it needs. Choose the interpreter with `make book PYTHON=python3.12`.
+# Each target makes the environment that it needs. Choose the interpreter with `make book PYTHON=python3.15`.
 PYTHON ?=
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -18,7 +18,7 @@ test: $(VENV)/.pinned
 faults: $(VENV)/.pinned
 	$(BIN)/python tests/faults/run.py
 
-# Needs Node.js 18.18 or later, with npm.
+# Needs Node.js 26 or later, with npm.
 lint: $(VENV)/.extra-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -37,7 +37,7 @@ pdf: $(VENV)/.pinned
 
 # Needs uv. It keeps each pin that pyproject.toml still allows.
 pins:
-	uv pip compile pyproject.toml --extra book --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra book --universal --python-version 3.15 \
 		--quiet --no-header --no-annotate --output-file requirements.txt
 
 # The typefaces and the search library are committed, so that a build needs only Python.
@@ -45,7 +45,7 @@ vendor: node_modules/.package-lock.json
 	sh .ci/vendor book/_static/vendor
 
 node_modules/.package-lock.json: package.json package-lock.json
-	@command -v npm >/dev/null || { echo "This needs Node.js 18.18 or later, with npm. None is on the path." >&2; exit 1; }
+	@command -v npm >/dev/null || { echo "This needs Node.js 26 or later, with npm. None is on the path." >&2; exit 1; }
 	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Checked on every run. The file changes only when the environment is made anew.

@@ -7,15 +7,15 @@ import warnings
 from collections.abc import Callable
 from functools import cache, wraps
 from threading import RLock
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
 _making = RLock()
 
 
-def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) -> Function:
+def jittable[Function: Callable[..., Any]](
+    function: Function, compiled_as: Callable[..., Any] | None = None
+) -> Function:
     """A decorator that lets compiled rules call `function`, which stays plain Python for everyone else.
 
     Args:
@@ -37,7 +37,7 @@ def jittable(function: Function, compiled_as: Callable[..., Any] | None = None) 
     return function
 
 
-def once(make: Function) -> Function:
+def once[Function: Callable[..., Any]](make: Function) -> Function:
     """Like `functools.cache`, but threads that ask at the same time get one result, so nothing is compiled twice."""
     remembered = cache(make)
 
@@ -60,7 +60,9 @@ def has_numba() -> bool:
 
 
 @once
-def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any) -> Function:
+def compiled[Function: Callable[..., Any]](
+    function: Function, fastmath: tuple[str, ...] = (), **options: Any
+) -> Function:
     """`function` compiled for this process. Numba's disk cache would miss changes to the functions it calls."""
     if not has_numba():
         return function
@@ -76,7 +78,7 @@ def compiled(function: Function, fastmath: tuple[str, ...] = (), **options: Any)
 
 
 @once
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """A self-contained `function`, compiled once and kept on disk if there is anywhere to write."""
     try:
         return compiled(function, cache=True, **options)

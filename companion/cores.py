@@ -10,13 +10,10 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from companion import require
 from companion.inspecting import snapshot
-
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 
 # Seconds are nominal, as in `budgets`.
 SHORTEST_STRETCH = 5e-5  # in compiled code; threads that come back to Python more often only queue for it
@@ -86,7 +83,7 @@ class Plan:
         self.workers = available() if worth_sharing and most_parts > 1 else 1
         self.parts = min(most_parts, PARTS_EACH * self.workers) if self.workers > 1 else 1
 
-    def results(self, work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+    def results[Batch, Result](self, work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
         """`work(batch)` for each batch, in their order."""
         if self.workers == 1:
             yield from map(work, batches)
@@ -97,7 +94,9 @@ class Plan:
         else:
             yield from self._from_processes(work, iter(batches))
 
-    def _from_processes(self, work: Callable[[Batch], Result], batches: Iterator[Batch]) -> Iterator[Result]:
+    def _from_processes[Batch, Result](
+        self, work: Callable[[Batch], Result], batches: Iterator[Batch]
+    ) -> Iterator[Result]:
         """Another process imports a user's module afresh, so it would miss a setting that was changed since.
 
         The first batch is therefore also played here. If the two disagree, or a process fails, the work stays here.
@@ -123,7 +122,9 @@ class Plan:
                 trusted = not future.exception() and snapshot(future.result()) == snapshot(own)
             yield own
 
-    def _handed(self, batches: Iterable[Batch], submit: Callable[[Batch], Any]) -> Iterator[tuple[Batch, Future[Any]]]:
+    def _handed[Batch](
+        self, batches: Iterable[Batch], submit: Callable[[Batch], Any]
+    ) -> Iterator[tuple[Batch, Future[Any]]]:
         """Each batch with its future, handed over a little ahead of need."""
         waiting: deque[tuple[Batch, Future[Any]]] = deque()
         try:

@@ -1,7 +1,5 @@
 """A mean with its standard error."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -4,20 +4,20 @@ import dis
 import inspect
 import random
 import sys
+from annotationlib import Format
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from numbers import Number
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 DEEPEST = 6  # levels of nesting; rules are flat, and whole libraries must stay out
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 Place = tuple[Any, ...]
-Declared = TypeVar("Declared")
 
 
 def leaves(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
@@ -103,8 +103,11 @@ def _is_users(function: FunctionType) -> bool:
 def _loaded(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     for constant in code.co_consts:
         yield from _loaded(constant, namespace) if isinstance(constant, CodeType) else [constant]
-    names = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    yield from (namespace[name] for name in names if name in namespace)
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_SMALL_INT":  # these are not among the constants
+            yield step.argval
+        elif step.opname == "LOAD_GLOBAL" and step.argval in namespace:
+            yield namespace[step.argval]
 
 
 def mentioned_arrays(rule: object, state: Any) -> Iterator[np.ndarray]:
@@ -120,15 +123,20 @@ def mentioned_arrays(rule: object, state: Any) -> Iterator[np.ndarray]:
             yield numbers.astype(float, copy=False)
 
 
+def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """A user's function's parameters by name. Its annotations are not evaluated, since they may name anything."""
+    return inspect.signature(function, annotation_format=Format.STRING).parameters
+
+
 def takes_rng(start: Callable[..., Any]) -> bool:
     """Whether a rule's `start` asks for random numbers."""
-    return "rng" in _parameters(getattr(start, "__func__", start))
+    return "rng" in _parameter_names(getattr(start, "__func__", start))
 
 
 @cache
-def _parameters(function: Callable[..., Any]) -> frozenset[str]:
+def _parameter_names(function: Callable[..., Any]) -> frozenset[str]:
     """Remembered, since reading a signature takes longer than a short run."""
-    return frozenset(inspect.signature(function).parameters)
+    return frozenset(parameters(function))
 
 
 def started(start: Callable[..., Any], *arguments: Any, seed: Any) -> Any:
@@ -138,7 +146,7 @@ def started(start: Callable[..., Any], *arguments: Any, seed: Any) -> Any:
     return start(*arguments)
 
 
-def declared_shortcuts(rule: Any, market: Any, none: Declared) -> Declared:
+def declared_shortcuts[Declared](rule: Any, market: Any, none: Declared) -> Declared:
     """What the rule's own class declares in `shortcuts`, or else `none`. A subclass may have broken its parent's."""
     if "shortcuts" not in vars(type(rule)):
         return none

@@ -4,14 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from operator import length_hint
 from time import monotonic
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 PATIENCE_SECONDS = 2
 
 
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items`, with a bar once they have taken two seconds: in a terminal or a notebook, never in a log.
 
     Set TQDM_DISABLE=1 to hide it.

@@ -5,14 +5,12 @@ from collections.abc import Callable, Collection
 from functools import wraps
 from inspect import getattr_static, signature
 from numbers import Real
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.estimate import Array
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:
@@ -58,7 +56,7 @@ def _public_name(kind: type) -> str:
     return f"{kind.__module__.split('.')[1]}.{kind.__name__}"
 
 
-def takes(kind: type) -> Callable[[Function], Function]:
+def takes[Function: Callable[..., Any]](kind: type) -> Callable[[Function], Function]:
     """A decorator: the function's first argument must be an `instance` of `kind`."""
 
     def decorate(function: Function) -> Function:
@@ -112,7 +110,7 @@ def array(
     """A read-only copy with finite entries in [low, high]. None in `shape` is any length; `axes` words the shape."""
     try:
         values = np.array(value, dtype=float, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         refuse(name, value, f"an array of numbers with shape {axes}")
     fits = values.ndim == len(shape) and all(want in (None, got) for want, got in zip(shape, values.shape, strict=True))
     if not fits or values.size == 0:

@@ -1,6 +1,5 @@
 """Catches the usual slips in a user's rule, by playing a few rounds of it in plain Python and watching."""
 
-import inspect
 import random
 import reprlib
 import warnings
@@ -12,7 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from companion.inspecting import GENERATORS, changed, leaves, mentioned, snapshot, snapshot_without_generators
+from companion.inspecting import (
+    GENERATORS,
+    changed,
+    leaves,
+    mentioned,
+    parameters,
+    snapshot,
+    snapshot_without_generators,
+)
 
 WATCHED_ROUNDS = 100  # watching costs a copy of the state for each call
 PROBED_ROUNDS = 5000  # how long a rule may take to react at all
@@ -29,7 +36,7 @@ class Scene(NamedTuple):
 
 def require_known_arguments(rule: Any) -> None:
     """Raise ValueError if `start` needs more than a market and an `rng`."""
-    for other in list(inspect.signature(rule.start).parameters.values())[1:]:
+    for other in list(parameters(rule.start).values())[1:]:
         needed = other.default is other.empty and other.kind not in (other.VAR_POSITIONAL, other.VAR_KEYWORD)
         if needed and other.name != "rng":
             raise ValueError(f"{type(rule).__name__}.start takes `{other.name}`, which nothing supplies; {HOW_TO_ASK}")

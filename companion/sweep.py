@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
 import math
 import re
@@ -18,6 +17,7 @@ import numpy as np
 
 from companion import cores, require
 from companion.estimate import Estimate, Seed
+from companion.inspecting import parameters
 from companion.progress import progress
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def sweep(
     labels: list[Row] = [{"repeat": repeat} if repeats > 1 else {} for _ in points for repeat in range(repeats)]
     points = [point for point in points for _ in range(repeats)]
     names = {name for point in points for name in point}
-    arguments = inspect.signature(function).parameters
+    arguments = parameters(function)
     if "rng" in arguments and "rng" not in names:
         # Fifteen digits survive a float or a spreadsheet.
         for label, seed in zip(labels, np.random.default_rng(rng).integers(10**15, size=len(labels)), strict=True):

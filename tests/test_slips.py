@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from markets import general, market
 
-from companion import clicks, content, learning, show
+from companion import clicks, content, inspecting, learning, show
 from companion.compiling import jittable
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -269,3 +269,21 @@ def test_a_market_for_a_game_or_the_reverse_is_named(module):
 def test_replace_makes_a_variation_of_a_rule(rule):
     varied = replace(rule, exploration=0.2)
     assert (type(varied), varied.exploration, varied.learning_rate) == (type(rule), 0.2, 0.1)
+
+
+def test_a_small_whole_number_in_a_rules_code_is_mentioned():
+    class Rule:
+        @staticmethod
+        def choose(state, round, draw):
+            return 0 if state[0] < 17 else 43
+
+    assert {17, 43} <= {value for value in inspecting.mentioned(Rule()) if isinstance(value, int)}
+
+
+def test_annotations_that_only_a_type_checker_knows_are_left_alone():
+    class Annotated(clicks.UCB):
+        def start(self, market: OnlyForTypeCheckers):  # noqa: F821
+            return super().start(market)
+
+    market = clicks.Market([0.5], 10, clicks.Quadratic(5))
+    assert clicks.Game(market, Annotated()).payoffs([1], runs=2, rng=0).mean[0] == 10

@@ -79,7 +79,7 @@ def evaluate(function: Callable[..., Any], *arguments: ArrayLike) -> Array:
     arrays = np.broadcast_arrays(*(np.asarray(argument, dtype=float) for argument in arguments))
     try:
         return np.broadcast_to(np.asarray(function(*arrays), dtype=float), arrays[0].shape)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.vectorize(function, otypes=[float])(*arrays)
 
 

@@ -98,7 +98,7 @@ class Exercise:
         """The varied variables as the set-up cell has them."""
         return {span.name: literal_eval(assignment(span.name).findall(self.source(SETUP))[0]) for span in self.ranges}
 
-    def seeded(self, seed: int) -> "Exercise":
+    def seeded(self, seed: int) -> Exercise:
         """The same exercise, with numbers in its set-up cell that depend on the seed and its label alone."""
         setup = self.source(SETUP)
         for span in self.ranges:

@@ -85,7 +85,7 @@ def _options(content: str, line: int) -> tuple[dict[str, Any], str]:
         header = re.sub(r"(?m)^:", "", content.removesuffix(body))
     try:
         return dict(yaml.safe_load(header) or {}), body.strip("\n")
-    except (yaml.YAMLError, TypeError, ValueError):
+    except yaml.YAMLError, TypeError, ValueError:
         raise Fault(line, "write this directive's options as YAML, one `name: value` a line") from None
 
 

@@ -103,5 +103,5 @@ def _symbols(source: str) -> symtable.SymbolTable | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return symtable.symtable(TransformerManager().transform_cell(source), "cell", "exec")
-    except (SyntaxError, ValueError, RuntimeError, MemoryError):
+    except SyntaxError, ValueError, RuntimeError, MemoryError:
         return None

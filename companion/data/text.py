@@ -26,7 +26,7 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if encoding is not None:
         try:
             text = content.decode(encoding)
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             require.refuse("encoding", encoding, "one that decodes the file, such as 'utf-8' or 'cp1252'")
     else:
         # With no threshold, no encoding is ruled out because its ids read badly as prose. And "charset=" in a cell

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -87,10 +87,7 @@ class Check:
         return f"Check({verdict} by {method}: {', '.join(self._findings())}; tolerance {self.tolerance:.3g})"
 
 
-AnyCheck = TypeVar("AnyCheck", bound=Check)
-
-
-def combined(checks: Iterable[AnyCheck]) -> AnyCheck:
+def combined[AnyCheck: Check](checks: Iterable[AnyCheck]) -> AnyCheck:
     """One check from several, each with its own tolerance. It holds only if all do, and reports the worst.
 
     Args:

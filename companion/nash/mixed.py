@@ -1,7 +1,5 @@
 """Profiles in which players randomise."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from math import prod
@@ -164,7 +162,7 @@ class MixedProfile:
         combinations = prod(map(len, self.probabilities))
         if combinations > MOST_COMBINATIONS:
             require.refuse("the number of pure profiles in a mixture", combinations, f"at most {MOST_COMBINATIONS:,}")
-        for draw in product(*map(zip, self.probabilities, self.strategies)):
+        for draw in product(*map(zip, self.probabilities, self.strategies, strict=True)):
             chances, strategies = zip(*draw, strict=True)
             yield prod(chances), np.array(strategies)
 

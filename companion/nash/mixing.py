@@ -80,7 +80,7 @@ def grow_mixtures(
             mixtures, slacks = solved(mixtures)
             candidate, replies = mixtures, respond(mixtures, False)
             if _excess(replies) <= aim:
-                candidate = solved(list(map(_without_stale, mixtures, slacks, gains)))[0]
+                candidate = solved(list(map(_without_stale, mixtures, slacks, gains, strict=True)))[0]
                 replies = respond(candidate, True)
             if _excess(replies) <= aim:
                 yield candidate

@@ -1,7 +1,5 @@
 """Reading, re-checking and remaking a table of equilibria."""
 
-from __future__ import annotations
-
 import json
 import pkgutil
 from collections.abc import Iterator

@@ -28,7 +28,7 @@ class Frame(NamedTuple):
     labels: list[str]
     scales: Hashable
 
-    def svg(self, pinned: "Frame | None" = None) -> str:
+    def svg(self, pinned: Frame | None = None) -> str:
         """The frame, with the marks of `pinned` as a ghost. `paint` in figures.js does the same on the site."""
         ghost = "".join(pinned.marks) if pinned and pinned.scales == self.scales else ""
         return (

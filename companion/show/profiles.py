@@ -1,7 +1,5 @@
 """Plots of a profile, round by round, under any algorithm or mechanism."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

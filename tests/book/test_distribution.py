@@ -57,13 +57,12 @@ def test_nothing_depends_on_it_by_name():
     assert set(EXTRAS["data"]) <= set(EXTRAS["book"])
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13"])
 @pytest.mark.parametrize(
     ("system", "machine"), [("linux", "x86_64"), ("darwin", "arm64"), ("darwin", "x86_64"), ("win32", "AMD64")]
 )
-def test_each_platform_has_one_pin_for_each_requirement(python, system, machine):
+def test_each_platform_has_one_pin_for_each_requirement(system, machine):
     platform = {"sys_platform": system, "platform_machine": machine}
-    platform |= {"python_version": python, "python_full_version": f"{python}.9"}
+    platform |= {"python_version": "3.15", "python_full_version": "3.15.1"}
 
     def here(requirements):
         return [each for each in requirements if not each.marker or each.marker.evaluate(platform)]
@@ -73,4 +72,4 @@ def test_each_platform_has_one_pin_for_each_requirement(python, system, machine)
     assert len(versions) == len(here(PINS))
     for wanted in here(map(Requirement, PROJECT["dependencies"] + EXTRAS["book"])):
         assert versions[canonicalize_name(wanted.name)] in wanted.specifier
-    assert (versions["numba"] in Requirement("numba<0.63").specifier) == ((system, machine) == ("darwin", "x86_64"))
+    assert ("numba" not in versions) == ((system, machine) == ("darwin", "x86_64"))

@@ -65,11 +65,10 @@ def assert_installs_and_builds(version, *settings):
 @pytest.mark.parametrize(
     ("interpreters", "chosen"),
     [
-        ({"python3": "3.9", "python3.11": "3.11", "python3.12": "3.12"}, "3.12"),
-        ({"python3": "3.11", "python3.13": "3.13"}, "3.11"),
-        ({"python3": "3.14", "python3.11": "3.11"}, "3.11"),
-        ({"python3": "3.14", "python": "2.7"}, "3.14"),
-        ({"python": "3.13"}, "3.13"),
+        ({"python3": "3.14", "python3.15": "3.15"}, "3.15"),
+        ({"python3": "3.16", "python3.15": "3.15"}, "3.15"),
+        ({"python3": "3.16", "python": "2.7"}, "3.16"),
+        ({"python": "3.15"}, "3.15"),
     ],
 )
 def test_a_suitable_interpreter_is_picked(interpreters, chosen):
@@ -80,48 +79,48 @@ def test_a_suitable_interpreter_is_picked(interpreters, chosen):
 
 
 def test_one_that_cannot_make_an_environment_is_passed_over():
-    python("path/python3", "3.12", lacks="ensurepip")
-    python("path/python3.11", "3.11")
-    assert_installs_and_builds("3.11")
+    python("path/python3.15", "3.15", lacks="ensurepip")
+    python("path/python3", "3.16")
+    assert_installs_and_builds("3.16")
 
 
 @pytest.mark.parametrize("settings", [[], ["PYTHON=python3"], ["PYTHON=absent"]])
 def test_with_no_suitable_interpreter_nothing_is_made(settings):
-    python("path/python3", "3.10")
+    python("path/python3", "3.14")
     errors, calls = make_book(*settings)
-    assert "needs Python 3.11 or later" in errors
+    assert "needs Python 3.15 or later" in errors
     assert not calls
     assert not Path(".venv").exists()
 
 
-@pytest.mark.parametrize("settings", [[], ["PYTHON=python3.12"]])
+@pytest.mark.parametrize("settings", [[], ["PYTHON=python3.15"]])
 @pytest.mark.parametrize("damage", ["old", "no interpreter", "no pip", "moved"])
 def test_a_broken_environment_is_made_anew(damage, settings):
-    python("path/python3.12", "3.12")
+    python("path/python3.15", "3.15")
     make_book()
     if damage == "old":
-        python(".venv/bin/python", "3.9")
+        python(".venv/bin/python", "3.14")
     elif damage == "no interpreter":
         Path(".venv/bin/python").unlink()
     elif damage == "no pip":
-        python(".venv/bin/python", "3.12", lacks="pip")
+        python(".venv/bin/python", "3.15", lacks="pip")
     else:
         Path(".venv/bin/pip").write_text("#!/where/it/was/python\n")
     for made_earlier in (".venv/.pinned", ".venv/pyvenv.cfg", "requirements.txt", "pyproject.toml"):
         os.utime(made_earlier, (10**9, 10**9))  # some makes tell times apart only to the second
-    assert_installs_and_builds("3.12", *settings)
+    assert_installs_and_builds("3.15", *settings)
 
 
 def test_a_named_interpreter_is_used_and_a_wrong_name_costs_nothing():
-    python("path/python3", "3.11")
-    python("elsewhere/python", "3.13")
-    assert_installs_and_builds("3.13", "PYTHON=elsewhere/python")
+    python("path/python3", "3.15")
+    python("elsewhere/python", "3.16")
+    assert_installs_and_builds("3.16", "PYTHON=elsewhere/python")
     assert "PYTHON=absent" in make_book("PYTHON=absent")[0]
-    assert [call.split()[:2] for call in make_book()[1]] == [["3.13", "build"]]
+    assert [call.split()[:2] for call in make_book()[1]] == [["3.16", "build"]]
 
 
 def test_a_folder_of_other_files_is_not_emptied():
-    python("path/python3", "3.12")
+    python("path/python3", "3.15")
     Path("notes").mkdir()
     Path("notes/mine.txt").write_text("mine")
     assert "holds other files" in make_book("VENV=notes")[0]

@@ -49,7 +49,7 @@ def answer_changes(exercise):
     names |= {name: value for name, value in stale.items() if name not in names}
     try:
         run(fresh.source(CHECK), hidden_check(fresh), names=names)
-    except (AssertionError, ValueError, IndexError):  # the last two when the answer has the wrong length
+    except AssertionError, ValueError, IndexError:  # the last two when the answer has the wrong length
         return True
     return False
 

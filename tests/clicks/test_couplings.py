@@ -70,7 +70,7 @@ def test_exemption_only_interrupts_the_rivals(rates):
 
 def test_that_needs_each_arm_to_be_judged_by_its_own_record():
     runs = (shown(rule, [1, 0.44, 0.385]) for rule in (Collective(fallback="nothing"), Exempt()))
-    assert not any(map(rivals_keep_their_sequence, *runs))
+    assert not any(map(rivals_keep_their_sequence, *runs, strict=True))
 
 
 # Exaggeration buys few clicks. This is the proof's own construction, and shares no code with the package.

@@ -25,7 +25,7 @@ def ascend(rivals: Rivals, plans: Array, firsts: NDArray[np.intp], steps: int, p
     benefit fell along the step before (Barzilai and Borwein's rule). Under a standard, no plan leaves or rejoins.
     """
     contest, market, plans = rivals.contest, rivals.contest.market, plans.copy()
-    rounds = slice(firsts.min(), min(firsts.max() + lookahead(market, NEGLIGIBLE), market.horizon))
+    rounds = slice(int(firsts.min()), min(int(firsts.max()) + lookahead(market, NEGLIGIBLE), market.horizon))
     ages = np.arange(rounds.start, rounds.stop)[:, None] - firsts
     weights = np.where(ages >= 0, market.discounts[np.maximum(ages, 0)], 0)
     active = contest.active(plans)

@@ -68,7 +68,7 @@ def stationary(contest: Contest, start: Array, steps: Sequence[float]) -> Array:
         slopes = benefits(contest, profile, accuracy)[players]  # rounding must not tell like producers apart
         if standard:
             slopes = (slopes @ standard.line)[..., None] * standard.line
-        best = np.array(list(map(best_content, markets, slopes)))[places]
+        best = np.array(list(map(best_content, markets, slopes, strict=True)))[places]
         return (
             np.maximum(best, standard.floor * standard.line) * start.any(axis=-1, keepdims=True) if standard else best
         )

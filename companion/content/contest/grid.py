@@ -1,7 +1,5 @@
 """Global best responses along one direction: a dynamic programme on a grid, with a bound on what the grid loses."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -135,7 +135,7 @@ class ReplySearch:
         missed = grid.solve().shortfalls
         worst = np.argsort(-(missed * self.chances)[1:].ravel())[: min(budgets.GRID_CHANGES, 2 * len(self.chances))]
         firsts, sources = np.unravel_index(np.append(0, worst + len(self.chances)), missed.shape)
-        plans = np.stack(list(map(grid.best_from, firsts, sources)), axis=1)
+        plans = np.stack(list(map(grid.best_from, firsts, sources, strict=True)), axis=1)
         self.climb(plans, sources, firsts, budgets.THOROUGH_STEPS)
         if grid.rounds == self.market.horizon:  # otherwise its last rounds take no account of those left out
             self.shortfalls = np.maximum(self.shortfalls, missed)

@@ -1,7 +1,5 @@
 """Groups of users, and the three ways in which a partition into groups is scored."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

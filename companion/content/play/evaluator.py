@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from companion.estimate import Array
 from companion.inspecting import started
 from companion.nash import Job, MixedProfile
 from companion.progress import progress
-
-Result = TypeVar("Result")
 
 WIDEST_BATCH = 128  # runs; enough to fill the processor's vectors
 LONG_HORIZON = 2000  # longer rows of the widest batch outgrow the cache
@@ -124,7 +121,7 @@ class Evaluator:
         widest = WIDEST_BATCH if self.market.horizon <= LONG_HORIZON else WIDEST_BATCH // 2
         return max(min(BATCH_ENTRIES // self.market.horizon, widest, self.shortcuts.batch or widest), 1)
 
-    def each_batch(
+    def each_batch[Result](
         self, work: Callable[[Draws], Result], runs: int, rng: np.random.Generator, plays: int = 1
     ) -> Iterator[Result]:
         """`work(draws)` for each batch in order, on all the cores. It plays its batch about `plays` times."""

@@ -1,7 +1,5 @@
 """What runs of the game record, and the expectations drawn from them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple

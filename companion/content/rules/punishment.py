@@ -1,7 +1,5 @@
 """Algorithms 1 to 3: recommend only producers who have never fallen short of a standard."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import partial

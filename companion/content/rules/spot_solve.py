@@ -1,7 +1,5 @@
 """Shortcuts for SpotCheck: exact shares, and global best responses from a programme over the chance of survival."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 import numpy as np

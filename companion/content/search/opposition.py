@@ -1,7 +1,5 @@
 """What any strategy earns one producer against what the rivals may draw, where payoffs are exact."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """One producer's problem where payoffs are exact, and the verdict on a strategy for it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple

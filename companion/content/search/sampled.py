@@ -1,7 +1,5 @@
 """One producer's problem where payoffs can only be simulated: search on one set of runs, judge on another."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
