@@ -145,7 +145,7 @@ ARMS_ESTIMATE = Budget(seconds=2, least=10, most=1000)
 ARMS_CURVE_THINNING = 4  # a curve's points share their luck, so its shape shows in a quarter of the runs
 ARMS_SOLVE = Budget(seconds=20, least=20, most=1000)  # it sets `runs`; below the most, the tolerance widens
 ARMS_SOLVE_RUNS = 25  # about how many runs a solve gives each arm for one of `runs`, deviations included
-ARMS_BATCH = Budget(seconds=0.5, least=1, most=10**9)  # between chances to show progress or be interrupted
+ARMS_BATCH = Budget(seconds=0.05, least=1, most=10**9)  # between chances to show progress or be interrupted
 ARMS_COMPARISON = Budget(seconds=1, least=20, most=5000)  # of a declared `expect` with the loop, for each profile
 ARMS_FEWEST_RUNS = 4  # in any step of a search; the replicates need two halves
 

@@ -3,13 +3,17 @@
 Compiled code runs in threads. Plain Python cannot, so it goes to other processes, once it is worth starting them.
 """
 
+import atexit
 import os
+import pickle
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from companion import require
@@ -21,6 +25,7 @@ THREAD_PART, PROCESS_PART = 2e-4, 0.05  # the least work that repays handing it 
 PROCESS_START = 0.5  # less work than this is done before new processes would be ready
 PARTS_EACH = 8  # so that the cores finish at about the same time
 WAITING_EACH = 2  # batches handed over and not yet collected; more would only fill the memory
+LIBRARIES = {"cloudpickle", "companion", "joblib", "numba", "numpy", "scipy"}  # another process imports these itself
 IDLE_SECONDS = 60  # after which an unused process ends
 
 _most: ContextVar[int | None] = ContextVar("most_cores", default=None)
@@ -88,26 +93,30 @@ class Plan:
         if self.workers == 1:
             yield from map(work, batches)
         elif self.threads:
-            with ThreadPoolExecutor(self.workers) as pool:
+            pool = ThreadPoolExecutor(self.workers)
+            try:
                 handed = self._handed(batches, lambda batch: pool.submit(copy_context().run, work, batch))
                 yield from (future.result() for _, future in handed)
+            finally:  # after Ctrl-C, only the batches that have begun are waited for
+                pool.shutdown(cancel_futures=True)
         else:
             yield from self._from_processes(work, iter(batches))
 
     def _from_processes[Batch, Result](
         self, work: Callable[[Batch], Result], batches: Iterator[Batch]
     ) -> Iterator[Result]:
-        """Another process imports a user's module afresh, so it would miss a setting that was changed since.
-
-        The first batch is therefore also played here. If the two disagree, or a process fails, the work stays here.
-        """
-        pool, trusted = _processes(self.workers, os.getpid()), None
+        """The first batch is also played here. If the two disagree, or a process fails, the work stays here."""
+        try:
+            pool, parcel, trusted = _processes(self.workers, os.getpid()), _packed(work), None
+        except Exception:  # it holds something that cannot be sent, such as an open file
+            yield from map(work, batches)
+            return
 
         def submit(batch: Batch) -> Future[Result]:
             if trusted is False:
                 return Future()  # nobody will ask for it
             with suppress(Exception):
-                return pool.submit(work, batch)
+                return pool.submit(_unpacked, parcel, batch)
             _processes.cache_clear()
             failed: Future[Result] = Future()
             failed.set_exception(RuntimeError("no process could be started"))
@@ -139,9 +148,28 @@ class Plan:
                 future.cancel()
 
 
+def _packed(work: Callable[..., Any]) -> bytes:
+    """The work with a copy of the user's code and settings. An import would miss any that have changed since."""
+    import cloudpickle
+
+    left_alone = LIBRARIES | sys.stdlib_module_names | cloudpickle.list_registry_pickle_by_value()
+    with ExitStack() as undo:
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] not in left_alone and isinstance(module, ModuleType) and module.__name__ == name:
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        return bytes(cloudpickle.dumps(work))
+
+
+def _unpacked(parcel: bytes, batch: Any) -> Any:
+    return pickle.loads(parcel)(batch)
+
+
 @cache
 def _processes(count: int, owner: int) -> Executor:
     """They are kept between calls. A forked copy of this process has another `owner`, and gets its own."""
     from joblib.externals.loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env={"OMP_NUM_THREADS": "1"})
+    pool = ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env={"OMP_NUM_THREADS": "1"})
+    atexit.register(pool.shutdown)
+    return pool

@@ -145,9 +145,16 @@ def warn_unless_it_reacts(rule: Any, scenes: Iterator[Scene], horizon: int) -> N
 
 @contextmanager
 def naming_bad_indices(rule: Any) -> Iterator[None]:
-    """Numba's IndexError says neither where nor whose, so say so."""
+    """Numba's IndexError says neither where nor whose, so say so. It can also disguise Ctrl-C."""
     try:
         yield
+    except SystemError as error:
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise cause from None
+        raise
     except IndexError as error:
         if not rule.compiled:
             raise

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -95,6 +96,35 @@ def test_a_setting_changed_after_import_is_not_lost(tmp_path, monkeypatch):
     explores.CHANCE = 0.5
     earned = clicks.Game(ARMS, explores.Explores()).payoffs([1, 1, 1], runs=24, rng=0).mean
     assert earned[2] == pytest.approx(3000, rel=0.02)
+
+
+def test_nor_is_one_that_matters_only_in_a_later_batch(tmp_path, monkeypatch):
+    (tmp_path / "limits.py").write_text("LIMIT = 100")
+    (tmp_path / "capped.py").write_text(
+        "import limits, os\ndef work(n): return min(n, limits.LIMIT), n and os.getpid()"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    cores._processes.cache_clear()
+    import capped
+
+    capped.limits.LIMIT = 5
+    found, places = zip(*cores.Plan(1, stretch=0).results(capped.work, range(9)), strict=True)
+    assert found == (0, 1, 2, 3, 4, 5, 5, 5, 5)
+    assert os.getpid() not in places
+
+
+def test_an_interrupt_drops_the_batches_that_have_not_begun():
+    begun = []
+
+    def work(batch):
+        begun.append(batch)
+        if batch == 0:
+            raise KeyboardInterrupt
+        time.sleep(0.3)
+
+    with pytest.raises(KeyboardInterrupt):
+        list(cores.Plan(1, stretch=1).results(work, range(50)))
+    assert len(begun) <= 4  # one a thread, and the one that took the first's place
 
 
 def test_work_that_cannot_be_sent_stays_here():

@@ -35,10 +35,6 @@ class Collective(Real):
     """Not a screen in the theorem's sense: arm 1 leaves with arm 0, whatever its own record."""
 
     @staticmethod
-    def choose(state, round, draw):
-        return clicks.best_arm(state.indices, draw)
-
-    @staticmethod
     def update(state, round, arm, clicked, reward):
         Real.update(state, round, arm, clicked, reward)
         if state.indices[0] == -np.inf:

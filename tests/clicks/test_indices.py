@@ -76,3 +76,21 @@ def test_a_check_finds_a_small_exaggeration_where_clicks_are_rare(best_target):
     check = clicks.Game(market, clicks.LikelihoodScreening(fallback="nothing")).check(market.targets, runs=20, rng=0)
     assert not check.holds
     assert 1.05 < check.deviation / market.targets[check.player] < 2
+
+
+def test_a_subclass_may_move_every_index():
+    class Ageing(clicks.UCB):
+        compiled = False
+
+        @staticmethod
+        def update(state, round, arm, clicked, reward):
+            state.indices[:] += 0.002
+            clicks.UCB.update(state, round, arm, clicked, reward)
+
+    class Searching(Ageing):
+        @staticmethod
+        def choose(state, round, draw):
+            return clicks.best_arm(state.indices, draw)
+
+    played = (clicks.Game(MARKET, kind(index="moss")).simulate([0.9, 0.5], rng=0).arms for kind in (Ageing, Searching))
+    np.testing.assert_array_equal(*played)

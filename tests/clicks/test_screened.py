@@ -87,6 +87,26 @@ def test_a_removed_arm_is_never_shown_again(learner):
     assert (played.arms[0, removal + 1 :] > 0).all()
 
 
+def test_a_learner_that_acts_in_one_round_still_meets_it():
+    class ExploreThenCommit(clicks.Mechanism):
+        def start(self, market):
+            return np.zeros(market.arms), np.ones(market.arms), np.zeros(1, int)
+
+        @staticmethod
+        def choose(state, round, draw):
+            return round % len(state[0]) if round < 100 * len(state[0]) else state[2][0]
+
+        @staticmethod
+        def update(state, round, arm, clicked, reward):
+            state[0][arm] += reward
+            state[1][arm] += clicked
+            if round == 100 * len(state[0]) - 1:
+                state[2][0] = np.argmax(state[0] / state[1])
+
+    market = clicks.Market([0.2, 0.7, 0.5], 3000, QUADRATIC)  # the best arm exaggerates, and is removed
+    assert (shown(market, clicks.screened(ExploreThenCommit()), [0.22, 1, 0.55])[:, -1] == 2).all()
+
+
 def test_a_slip_in_the_learner_is_named():
     class Counting(MostClicked):
         @staticmethod

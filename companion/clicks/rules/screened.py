@@ -28,6 +28,7 @@ class State(NamedTuple):
     survivors: Any  # the arms that the learner knows, in its order
     places: Any  # each arm's place among them, or NOBODY
     outdated: Any  # one truth value
+    lost: Any  # one number: the rounds that went to removed arms, which the learner's own count leaves out
     shown: Any  # round by round, as are the next two
     clicked: Any
     rewards: Array
@@ -36,9 +37,10 @@ class State(NamedTuple):
 def screened(learner: Mechanism, screen: Screening | None = None) -> Mechanism:
     """Put a screen around a learner, which then chooses only among the arms that have not been removed.
 
-    At a removal the learner is started again on a market of the surviving arms, numbered from 0, and is taken through
-    their past rounds by `choose` and `update`. So `update` must learn about the arm that it is given, even if `choose`
-    picked another, and no setting may have one entry an arm. The horizon may be at most 100 million rounds.
+    At a removal the learner is started again on a market of the surviving arms, perhaps only one. It is taken through
+    their past rounds by `choose` and `update`, with arms and rounds numbered afresh from 0. So `update` must learn
+    about the arm that it is given, even if `choose` picked another, and no setting may have one entry an arm. The
+    horizon may be at most 100 million rounds.
 
     Args:
         learner: Any `Mechanism`, your own or a built-in one. The result is compiled if the learner is.
@@ -89,9 +91,9 @@ class Screened(Restarting):
             require.count("a screened learner's horizon", market.horizon, high=LONGEST),
             np.arange(market.arms),
         )
-        learning = fresh_state(market, self.learner, rates, rng)
+        learning, lost = fresh_state(market, self.learner, rates, rng), np.zeros(1, np.int64)
         past = np.full(rounds, NOBODY, np.int32), np.empty(rounds, bool), np.empty(rounds)
-        return State(self.screen.start(market), learning, everyone, everyone, np.zeros(1, bool), *past)
+        return State(self.screen.start(market), learning, everyone, everyone, np.zeros(1, bool), lost, *past)
 
     @staticmethod
     def outdated(state: State) -> bool:
@@ -126,7 +128,7 @@ def _around(pick: Any, learn: Any, test: Any, compile: bool) -> type[Screened]:
                 raise ValueError("a screened learner must be played by a Game, which restarts it after a removal")
             if len(state.survivors) == 0:
                 return int(draw * len(state.places)) if state.records.uniform_fallback else NOBODY
-            place = pick(state.learning, round, draw)
+            place = pick(state.learning, round - state.lost[0], draw)
             if not NOBODY <= place < len(state.survivors):
                 raise ValueError("a screened learner must choose among the arms of the market that `start` was given")
             return NOBODY if place == NOBODY else state.survivors[place]
@@ -136,16 +138,22 @@ def _around(pick: Any, learn: Any, test: Any, compile: bool) -> type[Screened]:
             if state.places[arm] == NOBODY:  # shown by the fallback
                 return
             state.shown[round], state.clicked[round], state.rewards[round] = arm, clicked, reward
-            learn(state.learning, round, state.places[arm], clicked, reward)
+            learn(state.learning, round - state.lost[0], state.places[arm], clicked, reward)
             test(state.records, round, arm, clicked, reward)
             state.outdated[0] = state.records.indices[arm] == -np.inf
 
         @staticmethod
         def relearn(state: State) -> None:
+            state.lost[0] = 0
             for round, arm in enumerate(state.shown):
-                if arm != NOBODY and state.places[arm] != NOBODY:
-                    pick(state.learning, round, ANY_DRAW)  # it may note something that its update needs
-                    learn(state.learning, round, state.places[arm], state.clicked[round], state.rewards[round])
+                if arm == NOBODY:
+                    continue
+                place, own_round = state.places[arm], round - state.lost[0]
+                if place == NOBODY:
+                    state.lost[0] += 1
+                else:
+                    pick(state.learning, own_round, ANY_DRAW)  # it may note something that its update needs
+                    learn(state.learning, own_round, place, state.clicked[round], state.rewards[round])
 
         def shortcuts(self, market: Market) -> Shortcuts:
             return Shortcuts(screen=self.screen.shortcuts(market).screen)

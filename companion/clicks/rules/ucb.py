@@ -11,7 +11,7 @@ import numpy as np
 from companion import require
 from companion.clicks import indices, screens
 from companion.clicks.market import Market
-from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts
+from companion.clicks.mechanism import NOBODY, Mechanism, Shortcuts, best_arm
 from companion.clicks.play import blocks
 from companion.clicks.play.leaders import Leaders, leader, no_leaders, note_change
 from companion.compiling import jittable, kernel
@@ -29,6 +29,7 @@ class Records(NamedTuple):
     due: Array  # the pull at which the screen could first object
     indices: Array  # +∞ before the first click, −∞ once removed
     leaders: Leaders
+    one_index_moves: bool  # in a round, as `leaders` assumes; a subclass's own `update` may move them all
     formula: indices.Formula
     screen_odds: float
     curve: Array
@@ -106,12 +107,13 @@ class UCB(Mechanism):
         arms, odds = market.arms, self.log_odds(market.horizon)
         pulls, clicks, rewards, due = np.zeros(arms), np.zeros(arms), np.zeros(arms), np.zeros(arms)
         formula = indices.Formula(log(market.horizon), self.index == "moss", self.fine)
-        ranking = np.full(arms, np.inf), no_leaders(arms), formula
+        ranking = np.full(arms, np.inf), no_leaders(arms), self.update.__module__ == __name__, formula
         return Records(pulls, clicks, rewards, due, *ranking, odds, market.curve, True)
 
     @staticmethod
     def choose(state: Records, round: int, draw: float) -> int:
-        arm = leader(state.leaders, state.indices, draw)  # once all are removed, all tie
+        # The two agree, and the first is quicker. Once all arms are removed, all tie.
+        arm = leader(state.leaders, state.indices, draw) if state.one_index_moves else best_arm(state.indices, draw)
         return arm if state.uniform_fallback or state.indices[arm] > -np.inf else NOBODY
 
     @staticmethod
