@@ -50,7 +50,7 @@ def modules_after(statement):
 
 
 def test_checking_an_answer_needs_only_numpy():
-    added = modules_after("import companion.practice") - modules_after("import numpy.random")
+    added = modules_after("import companion.practice") - modules_after("import numpy.random, traceback")
     assert {name.partition(".")[0] for name in added} - sys.stdlib_module_names <= {"companion", "numpy"}
 
 

@@ -11,9 +11,13 @@
     const words = (element.querySelector(".collapsed") ?? element).textContent.replace(/#$/, "").trim();
     if (element.matches("summary")) {
       const isCode = element.parentElement.matches(".hide");
-      const name = `${words}: ${isCode && !element.closest(".solution, .exercise") ? heading : subject}`;
-      uses.set(name, (uses.get(name) ?? 0) + 1);
-      element.setAttribute("aria-label", uses.get(name) > 1 ? `${name}, ${uses.get(name)}` : name);
+      const topic = isCode && !element.closest(".solution, .exercise") ? heading : subject;
+      const count = (uses.get(words + topic) ?? 0) + 1;
+      uses.set(words + topic, count);
+      // It is added to the visible words, and not put in their place, since those change when a fold opens.
+      const ending = Object.assign(document.createElement("span"), { className: "visually-hidden" });
+      ending.textContent = count > 1 ? `: ${topic}, ${count}` : `: ${topic}`;
+      element.append(ending);
     } else {
       subject = words;
       if (!element.matches(".admonition-title")) heading = words;

@@ -15,6 +15,7 @@ from companion.progress import progress
 AIM = 0.6  # of the tolerance, which leaves room for a check that searches harder
 RESTRICTED_PRECISION = 0.1  # of the present gain. Solving more finely is wasted while better strategies are missing
 EVEN_SHARE = 0.2  # the most chance that is spread evenly over a new list
+RUINED = 100  # tolerances; a thorough search seldom finds so much more than a quick one did
 INVISIBLE = 1e-11  # a gain that is discounted so far is lost in the rounding of the restricted game
 STALE = 2  # a strategy that falls short by this many times the present gain is dropped
 SPARED = 20  # stale strategies that stay listed, and one more each step, or the mixture may repeat old mistakes
@@ -82,6 +83,9 @@ def grow_mixtures(
             if _excess(replies) <= aim:
                 candidate = solved(list(map(_without_stale, mixtures, slacks, gains, strict=True)))[0]
                 replies = respond(candidate, True)
+                if _excess(replies) > RUINED:  # a strategy that is rare but needed looks stale too
+                    candidate = solved(mixtures)[0]
+                    replies = respond(candidate, True)
             if _excess(replies) <= aim:
                 yield candidate
                 aim, closest, least = aim / 2, [], np.inf

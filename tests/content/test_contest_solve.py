@@ -35,6 +35,16 @@ def test_every_market_gets_an_equilibrium_that_giving_up_does_not_beat(game):
     assert all(gain(game, found.mixed, player, idle) <= 1e-3 for player in range(game.market.producers))
 
 
+@pytest.mark.parametrize("cost", [0.5, 0.5002, 0.499])
+def test_a_sprint_that_barely_pays_is_played_rarely(cost):
+    """Against idle rivals one sprint gains about 0.0003, so the equilibrium is idle but for a tiny chance."""
+    found = content.Game(
+        market(producers=8, horizon=2, cost_exponent=1, cost_scale=[cost] * 8), content.Ranking(3, 0.1)
+    ).solve()
+    sprints = found.mixed.strategies[0][:, 0, 0] > 0.5
+    assert 0 < found.mixed.probabilities[0][sprints].sum() < 0.005
+
+
 @pytest.mark.parametrize(
     "game",
     [
