@@ -18,6 +18,7 @@
       const ending = Object.assign(document.createElement("span"), { className: "visually-hidden" });
       ending.textContent = count > 1 ? `: ${topic}, ${count}` : `: ${topic}`;
       element.append(ending);
+      element.removeAttribute("aria-label"); // MyST-NB gives every cell's fold the same one
     } else {
       subject = words;
       if (!element.matches(".admonition-title")) heading = words;

@@ -11,7 +11,7 @@ async () => {
     if (formula.tabIndex >= 0 && !scrolls(formula)) faults.push(`a formula is a tab stop: ${brief(formula)}`);
   }
 
-  const names = all("article summary").map((summary) => summary.querySelector(".visually-hidden") && summary.textContent);
+  const names = all("article summary").map((summary) => summary.ariaLabel ?? summary.textContent);
   names.forEach((name, at) => (!name || names.indexOf(name) < at) && faults.push(`a fold has no name of its own: ${name}`));
 
   // One of each kind of control stands for the rest.
