@@ -83,6 +83,7 @@ sphinx:
     html_css_files: [look.css, icons.css, book.css, finding.css]
     html_js_files:
       - [loading.js, {defer: defer}]
+      - [kept.js, {defer: defer}]
       - [folds.js, {defer: defer}]
       - [place.js, {defer: defer}]
       - [navigation.js, {defer: defer}]

@@ -1,11 +1,16 @@
 import os
 import shutil
 import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "book/_ext"))  # as Sphinx does
+
+SITE = Path(__file__).parents[2] / "_build/html"
 
 
 @pytest.fixture
@@ -32,3 +37,37 @@ def browser(lacking):
         lacking("no Chromium on PATH: install it, or name one in BOOK_BROWSER")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def address(lacking):
+    if not (SITE / "index.html").exists():
+        lacking("no built site: run `make book` first")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def tab(address, browser):
+    """A tab that must meet no script error, missing file or outside request."""
+    tab = browser.new_page(viewport={"width": 360, "height": 740})
+    tab.set_default_timeout(90_000)
+    problems = []
+
+    def refuse(route):
+        problems.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    tab.route(lambda url: not url.startswith(address), refuse)
+    tab.on("pageerror", lambda error: problems.append(f"script error: {error}"))
+    tab.on("response", lambda response: response.status >= 400 and problems.append(f"missing: {response.url}"))
+    yield tab
+    tab.close()
+    assert problems == []

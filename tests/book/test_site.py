@@ -3,10 +3,8 @@
 import gzip
 import json
 import re
-from functools import cache, partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from functools import cache
 from pathlib import Path
-from threading import Thread
 from urllib.parse import urljoin, urlparse
 
 import public
@@ -43,40 +41,6 @@ def article_of(file):
 @cache
 def gzipped(path):
     return len(gzip.compress((SITE / path.lstrip("/")).read_bytes(), 6))
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def address(lacking):
-    if not (SITE / "index.html").exists():
-        lacking("no built site: run `make book` first")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture
-def tab(address, browser):
-    """A tab that must meet no script error, missing file or outside request."""
-    tab = browser.new_page(viewport={"width": 360, "height": 740})
-    tab.set_default_timeout(90_000)
-    problems = []
-
-    def refuse(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    tab.route(lambda url: not url.startswith(address), refuse)
-    tab.on("pageerror", lambda error: problems.append(f"script error: {error}"))
-    tab.on("response", lambda response: response.status >= 400 and problems.append(f"missing: {response.url}"))
-    yield tab
-    tab.close()
-    assert problems == []
 
 
 @pytest.mark.parametrize("page", PAGES)
