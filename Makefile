@@ -3,13 +3,21 @@ PYTHON ?=
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+PORT ?= 8000
+RUNTIME := _build/runtime/licences.txt
 STRICT := --all --warningiserror --nitpick --keep-going
 
-.PHONY: book test faults lint results benchmarks pdf pins vendor always
+.PHONY: book serve test faults lint results benchmarks pdf pins vendor always
 .PRECIOUS: $(VENV)/pyvenv.cfg
 
-book: $(VENV)/.pinned
+# Python in the page comes from npm. Without npm, the build says what it left out.
+book: $(VENV)/.pinned $(if $(shell command -v npm),$(RUNTIME))
 	$(BIN)/jupyter-book build . $(STRICT)
+
+# Only this machine can reach it. It builds the site first if there is none.
+serve: $(VENV)/pyvenv.cfg
+	@test -f _build/html/index.html || $(MAKE) book
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
 test: $(VENV)/.pinned
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal -ra --durations 10
@@ -43,6 +51,9 @@ pins:
 # The typefaces and the search library are committed, so that a build needs only Python.
 vendor: node_modules/.package-lock.json
 	sh .ci/vendor book/_static/vendor
+
+$(RUNTIME): node_modules/.package-lock.json $(wildcard book/_runtime/*.*) | $(VENV)/.pinned
+	$(BIN)/python book/_runtime/assemble.py
 
 node_modules/.package-lock.json: package.json package-lock.json
 	@command -v npm >/dev/null || { echo "This needs Node.js 26 or later, with npm. None is on the path." >&2; exit 1; }

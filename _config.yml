@@ -57,6 +57,7 @@ sphinx:
       - offline_maths
       - polish
       - printed
+      - runtime
     language: en
     bibtex_bibfiles: [book/references.bib]
     bibtex_reference_style: author_year

@@ -6,4 +6,5 @@ export default [
   js.configs.recommended,
   // A page opened from file:// cannot load modules.
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["book/**/*.mjs"], languageOptions: { globals: globals.browser } },
 ];

@@ -13,7 +13,7 @@ import companion
 
 PACKAGE = Path(companion.__file__).parent
 LAYERS = [
-    {"estimate", "progress", "compiling", "inspecting", "practice"},
+    {"estimate", "progress", "compiling", "inspecting", "practice", "calling"},
     {"require", "slips"},
     {"nash", "learning", "cores"},
     {"budgets"},
