@@ -48,6 +48,7 @@ sphinx:
       - sphinx.ext.napoleon
       - api
       - code_links
+      - editors
       - execution
       - figures
       - folds

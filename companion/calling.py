@@ -4,8 +4,6 @@ import json
 import pkgutil
 from collections.abc import Callable
 
-import numpy.random  # noqa: F401  It takes a while in a browser, so it counts as part of starting.
-
 
 def call(target: str, argument: str, send: Callable[[str, str], object]) -> None:
     """Run the function named `target` on an argument in JSON, and send back its reports, then its result or error."""
@@ -14,7 +12,9 @@ def call(target: str, argument: str, send: Callable[[str, str], object]) -> None
         send("report", json.dumps(value, allow_nan=False))
 
     try:
-        result = json.dumps(pkgutil.resolve_name(target)(json.loads(argument), report), allow_nan=False)
+        function = pkgutil.resolve_name(target)
+        send("started", "")
+        result = json.dumps(function(json.loads(argument), report), allow_nan=False)
     except Exception as error:
         send("error", str(error) or type(error).__name__)
     else:

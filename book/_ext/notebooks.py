@@ -81,12 +81,16 @@ def _folded_cell(source: str, *tags: str) -> NotebookNode:
     return v4.new_code_cell(source, metadata=folding | {"tags": list(tags)})
 
 
+def names_asked(starter: str) -> list[str]:
+    """What a reader must define: whatever the starter does."""
+    symbols = symtable.symtable(starter, "starter", "exec").get_symbols()
+    return [symbol.get_name() for symbol in symbols if symbol.is_assigned()]
+
+
 def _checking_cells(label: str, setup: str, starter: str, checks: list[str]) -> Iterator[NotebookNode]:
     """The checks as data, each on one line so that an editor that does not fold gives little away, then the call."""
     name = label.replace("-", "_") + "_exercise"
-    symbols = symtable.symtable(starter, label, "exec").get_symbols()
-    answers = [symbol.get_name() for symbol in symbols if symbol.is_assigned()]
-    arguments = "".join(f"    {argument!r},\n" for argument in (setup, answers, "\n\n".join(checks)))
+    arguments = "".join(f"    {argument!r},\n" for argument in (setup, names_asked(starter), "\n\n".join(checks)))
     definition = f"import companion.practice\n\n{name} = companion.practice.Exercise(\n{arguments})"
     yield _folded_cell(f"# Run this cell once, to load the checks.\n{definition}", "exercise-checks")
     yield v4.new_code_cell(f"{name}.check(globals())", metadata={"tags": ["exercise-verdict"]})

@@ -19,6 +19,7 @@ class Verdict:
     Attributes:
         status: "right", "not attempted" or "wrong".
         reason: What is missing, or what was expected and what came.
+        error: What the reader's own code raised, if it did.
 
     Example:
         >>> from companion import practice
@@ -29,6 +30,7 @@ class Verdict:
 
     status: Literal["right", "not attempted", "wrong"]
     reason: str
+    error: BaseException | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -99,7 +101,7 @@ def _explain(error: BaseException, watch: Watch, names: Names, note: str) -> Ver
     if isinstance(error, NotImplementedError) and own[-1] == stack[-1]:
         return Verdict("not attempted", f"Replace `raise NotImplementedError` in {place.name} with your code.")
     where = f"In {place.name}, line {place.lineno}" + (f": {place.line}" if place.line else "")
-    return Verdict("wrong", f"Your code raised {type(error).__name__}: {error}\n{where}{note}")
+    return Verdict("wrong", f"Your code raised {type(error).__name__}: {error}\n{where}{note}", error)
 
 
 def _changed_numbers(given: Names, names: Names) -> str:
@@ -107,4 +109,4 @@ def _changed_numbers(given: Names, names: Names) -> str:
     numbers = {name: value for name, value in given.items() if isinstance(value, Real)}
     changed = [name for name, value in numbers.items() if shown(names.get(name, value)) != shown(value)]
     listed = ", ".join(f"{name} = {shown(numbers[name])} (now {shown(names[name])})" for name in changed)
-    return f"\nThe check used the book's set-up, which the notebook has since changed: {listed}." if changed else ""
+    return f"\nThe check used the book's set-up, which you have since changed: {listed}." if changed else ""

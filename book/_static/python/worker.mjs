@@ -43,7 +43,6 @@ self.onmessage = async ({ data: { number, target, argument } }) => {
   } catch (error) {
     return send("crash", `Python could not be loaded (${error.message}). Check the connection, and try again.`);
   }
-  send("started");
   try {
     call(target, argument, send);
   } catch (error) {
