@@ -125,3 +125,22 @@ def test_a_folder_of_other_files_is_not_emptied():
     Path("notes/mine.txt").write_text("mine")
     assert "holds other files" in make_book("VENV=notes")[0]
     assert Path("notes/mine.txt").read_text() == "mine"
+
+
+def test_with_npm_the_runtime_is_assembled_before_the_build():
+    python("path/python3", "3.15")
+    python("path/npm", "26.0")
+    for name in "package.json", "package-lock.json":
+        shutil.copy(ROOT / name, name)
+    *_, npm, assemble, build = make_book()[1]
+    assert npm.startswith("26.0 ci ")
+    assert assemble.endswith("assemble.py")
+    assert "build ." in build
+
+
+def test_the_site_is_served_to_this_machine_alone():
+    python("path/python3", "3.15")
+    Path("_build/html").mkdir(parents=True)
+    Path("_build/html/index.html").touch()
+    subprocess.run(["make", "serve"], env={"PATH": str(Path("path").resolve())}, check=True)
+    assert Path("calls").read_text() == "3.15 -m http.server --bind 127.0.0.1 --directory _build/html 8000\n"

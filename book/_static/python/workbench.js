@@ -116,7 +116,7 @@
     download() {
       const { label, title, setup } = this.task;
       const program = `# ${title}\n\n${setup}\n\n\n# Your code\n${this.editor.code}\n`;
-      const href = `data:text/x-python;charset=utf-8,${encodeURIComponent(program)}`;
+      const href = URL.createObjectURL(new Blob([program], { type: "text/x-python" }));
       Object.assign(document.createElement("a"), { href, download: `${label.replaceAll("-", "_")}.py` }).click();
     }
 
