@@ -3,11 +3,12 @@ PYTHON ?=
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal -ra --durations 10
 PORT ?= 8000
 RUNTIME := _build/runtime/licences.txt
 STRICT := --all --warningiserror --nitpick --keep-going
 
-.PHONY: book serve test faults lint results benchmarks pdf pins vendor always
+.PHONY: book serve test test-slow faults lint results benchmarks pdf pins vendor always
 .PRECIOUS: $(VENV)/pyvenv.cfg
 
 # Python in the page comes from npm. Without npm, the build says what it left out.
@@ -20,7 +21,12 @@ serve: $(VENV)/pyvenv.cfg
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
 test: $(VENV)/.pinned
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal -ra --durations 10
+	$(PYTEST) -m "not slow"
+
+# pygambit compiles from source. Its games here are tiny, and need no optimiser.
+test-slow: export CXXFLAGS = -O0 -g0
+test-slow: $(VENV)/.extra-crosscheck
+	$(PYTEST) -m slow
 
 # Plants faults in a copy of the package, to see whether the chapters notice.
 faults: $(VENV)/.pinned

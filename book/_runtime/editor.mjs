@@ -27,6 +27,8 @@ window.book.Editor = class {
         EditorView.updateListener.of((update) => update.docChanged && onChange()),
       ],
     });
+    // Sphinx takes "/" for its search, unless it is typed in a form's own field.
+    parent.addEventListener("keydown", (event) => event.stopPropagation());
   }
 
   get code() {

@@ -68,7 +68,7 @@ def run_all(notebook, solutions):
         START,
         *chapter,
         "_probe.displayed_source_has_run()",
-        "_probe.save('shown')\n_probe.reach_exercises()",
+        "_probe.reach_exercises()",
         *(f"assert {cell}.status == 'not attempted'" if cell in verdicts else cell for cell in exercises),
         "_probe.widgets_draw_what_they_drew()",
         *tagged(cells, "computed-prose"),
@@ -101,21 +101,27 @@ def changed(cell):
     return ast.unparse(tree)
 
 
-@pytest.mark.parametrize("page", list(filter(targets.is_executable, targets.pages())), ids=name)
-def test_page_runs(page, tmp_path, subtests):
-    notebook = notebooks.notebook(page)
+each_page = pytest.mark.parametrize("page", list(filter(targets.is_executable, targets.pages())), ids=name)
+
+
+@each_page
+def test_page_runs(page, tmp_path):
     exercises = dropwhile(before_exercises, jupytext.read(page, fmt="md:myst").cells)
     solutions = [cell.source for cell in code_cells(exercises)]
-    with subtests.test("as written"):
-        assert not (failure := nbval(run_all(notebook, solutions), tmp_path / "written")), failure
+    assert not (failure := nbval(run_all(notebooks.notebook(page), solutions), tmp_path)), failure
 
-    chapter = code_cells(takewhile(before_exercises, notebook.cells))
-    if (cells := list(map(changed, chapter))) != [cell.source for cell in chapter]:
-        with subtests.test("with other numbers"):
-            failure = nbval([START, *cells, "_probe.save('shown')"], tmp_path / "changed", widgets="live")
-            assert not failure, failure
-            before, after = ((tmp_path / run / "shown").read_text() for run in ("written", "changed"))
-            assert after != before or name(page) in NO_NEW_PICTURE, "nothing new was shown"
+
+@pytest.mark.slow
+@each_page
+def test_other_numbers_show_something_new(page, tmp_path):
+    chapter = code_cells(takewhile(before_exercises, notebooks.notebook(page).cells))
+    versions = {"written": [cell.source for cell in chapter], "changed": list(map(changed, chapter))}
+    if versions["changed"] == versions["written"]:
+        pytest.skip("no visible market has a number to change")
+    for version, cells in versions.items():
+        assert not (failure := nbval([START, *cells, "_probe.save('shown')"], tmp_path / version, "live")), failure
+    before, after = ((tmp_path / version / "shown").read_text() for version in versions)
+    assert after != before or name(page) in NO_NEW_PICTURE, "nothing new was shown"
 
 
 def test_only_a_visible_market_is_changed():

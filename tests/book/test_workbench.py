@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import string
 from pathlib import Path
 
 import pytest
@@ -148,6 +149,13 @@ def test_two_tabs_keep_one_answer(site, browser):
         first, second = (open_bench(context.new_page(), site) for _ in range(2))
         write(second, "later = 1")
         first.locator(".cm-content").get_by_text("later").wait_for()
+
+
+def test_every_key_reaches_the_editor(site, tab):
+    editor = open_bench(tab, site).locator(".cm-content")
+    editor.press("Control+a")
+    tab.keyboard.type(string.punctuation)
+    assert editor.inner_text() == string.punctuation
 
 
 def test_the_keyboard_can_leave_the_editor(site, tab):

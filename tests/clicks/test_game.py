@@ -56,7 +56,10 @@ def largest_gain(game, profile):
         clicks.Market([0.6], 5000, QUADRATIC),
         clicks.Market([0.7, 0.4], 30, QUADRATIC),
         clicks.Market([0.6] * 20, 5000, QUADRATIC),
-        clicks.Market([0.8, 0.7], 5000, QUADRATIC, target=lambda value: 3.6 * value * (1 - value)),
+        pytest.param(
+            clicks.Market([0.8, 0.7], 5000, QUADRATIC, target=lambda value: 3.6 * value * (1 - value)),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_solutions_survive_a_second_opinion(market, mechanism):
@@ -79,6 +82,7 @@ def test_being_removed_pays_unless_the_fallback_shows_nothing():
     assert (check.holds, check.deviation) == (False, 1)
 
 
+@pytest.mark.slow
 def test_weak_and_strong_regret_differ_where_equilibria_do():
     game = clicks.Game(clicks.Market([0.4, 0.39], 10_000, QUADRATIC), clicks.LikelihoodScreening())
     found = game.regret_range(starts=2, rng=0)

@@ -14,6 +14,7 @@ SHORT = clicks.Game(clicks.Market([0.6, 0.4, 0.1], 1000, QUADRATIC), clicks.Like
 LONG = clicks.Game(clicks.Market([0.8, 0.3, 0.2], 5000, QUADRATIC), clicks.UCBS())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [SHORT, LONG], ids=["short", "long"])
 def test_starts_and_seeds_agree_and_the_error_covers_their_scatter(game):
     found = [game.solve(start, rng=seed) for seed, start in enumerate([None, [1, 1, 1], [0.5, 0.2, 0.9], None])]
@@ -26,6 +27,7 @@ def test_starts_and_seeds_agree_and_the_error_covers_their_scatter(game):
         assert abs(solved.mean - regrets.mean()) <= 3 * solved.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "profiles"),
     [

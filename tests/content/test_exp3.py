@@ -59,6 +59,7 @@ def solved():
     return game, game.solve(rng=0).profile
 
 
+@pytest.mark.slow
 def test_the_equilibrium_holds_on_other_random_numbers(solved):
     game, profile = solved
     assert game.check(profile, rng=1).holds
@@ -73,6 +74,7 @@ def test_a_profile_a_fifth_off_is_rejected(solved, factor):
     assert plain == pytest.approx(check.gain, abs=3 * (check.bound - check.gain))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("factor", [0, 2])
 def test_a_profile_wrong_in_one_late_round_is_rejected(solved, factor, seed):

@@ -28,6 +28,7 @@ def test_the_general_solver_finds_a_threshold():
     assert game.solve().profile[:, :, 0] == pytest.approx(np.array([[0.6, 0.6, 0.6, 0]] * 2), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_general_solver_finds_a_simulated_equilibrium():
     setting, algorithm = market(horizon=15), content.LinEXP3(0.25, 0.1)
     found = content.Game(setting, general(algorithm, compiled=True)).solve(rng=0, runs=1000)

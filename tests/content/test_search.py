@@ -28,6 +28,7 @@ def test_no_planted_plan_gets_past_the_check(name):
         assert gain_of(game, profile, check.player, check.deviation) == pytest.approx(check.gain, rel=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FRESH)
 def test_no_plan_of_the_second_bank_gets_past_the_check(name):
     game, profile, player, plan = FRESH[name]()

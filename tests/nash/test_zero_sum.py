@@ -26,6 +26,7 @@ def test_neither_player_gains_by_deviating(matrix, scale):
     assert (matrix @ columns).max() <= value / scale + 1e-7
 
 
+@pytest.mark.slow  # to install
 def test_the_value_is_gambits():
     gambit = __import__("pygambit") if os.environ.get("CI") else pytest.importorskip("pygambit")
 
