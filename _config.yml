@@ -58,6 +58,7 @@ sphinx:
       - offline_maths
       - polish
       - printed
+      - reading
       - runtime
     language: en
     bibtex_bibfiles: [book/references.bib]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bs4 import Tag
+from targets import NUMBERED
 
 NOT_PROSE = ".cell, pre, script, style, svg, .headerlink, .solution, .toctree-wrapper, .autosummary, .api-contents"
 HEADINGS = ["h1", "h2", "h3", "h4"]
@@ -74,8 +75,9 @@ def _boxes(article: Tag) -> Iterator[Passage]:
     for box in article.select(".admonition[id]:is(.result, .proof, .exercise)"):
         kind = next(kind for kind in ("result", "proof", "exercise") if kind in box["class"])
         title = words(box.select_one(".admonition-title").extract())
-        # "Lemma 3: the influence of…" goes by either half, and "Exercise 6.1 (Slack)" too.
-        halves = title.split(": ", 1) if kind == "result" else title.removesuffix(")").split(" (", 1)
+        # "One post moves little (Hu et al., Lemma 3)" goes by its name or its number, and "Exercise 6.1 (Slack)" too.
+        numbered = NUMBERED.fullmatch(title)
+        halves = numbered.groups() if numbered else title.removesuffix(")").split(" (", 1)
         yield Passage(kind, box["id"], title, words(box.extract()), [] if kind == "proof" else [title, *halves])
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from figures import suggestion
 from myst_blocks import Block, blocks
+from reading import core_minutes
 from targets import EQUATION, address, authors_and_year, reference, targets
 
 PLAIN_ALREADY = {
@@ -89,6 +90,8 @@ class Translator:
                 words, setting = suggestion(found["content"])
                 stops = ", ".join(f"{keyword.replace('_', ' ')}: {text}" for keyword, text in setting.items())
                 return f"{words} *({stops or 'Reset'})*"
+            case "minutes":
+                return str(core_minutes(found["content"]))
             case "eq":
                 return self._link(f"({targets()[found['content']].title})", found["content"])
             case "cite:t":

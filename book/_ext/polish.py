@@ -25,6 +25,13 @@ def name_checks(app: Sphinx, doctree: nodes.document) -> None:
             cell["prompt_show"], cell["prompt_hide"] = "Show the check", "Hide the check"
 
 
+def mark_added_lines(app: Sphinx, doctree: nodes.document) -> None:
+    """In an algorithm's box, the line that the chapter adds begins with a bold "New."."""
+    for bold in doctree.findall(nodes.strong):
+        if bold.astext() == "New.":
+            bold["classes"].append("added")
+
+
 def escape_docstring(app: Sphinx, kind: str, name: str, item: object, options: object, lines: list[str]) -> None:
     """Docstrings are plain text with `code`, so |u|, s* and draw_ are not markup."""
     in_example = False
@@ -63,6 +70,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("doctree-read", glue_punctuation)
     app.connect("doctree-read", name_checks)
+    app.connect("doctree-read", mark_added_lines)
     app.connect("autodoc-process-docstring", escape_docstring, priority=400)
     app.connect("html-page-context", list_citations)
     app.connect("html-page-context", name_sidebar_folds, priority=600)  # after the theme

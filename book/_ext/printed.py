@@ -13,7 +13,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.texescape import escape
 from sphinx.util.typing import ExtensionMetadata
 
-BOXES = {"result", "proof", "guess", "care", "exercise", "solution"}
+BOXES = {"result", "proof", "guess", "care", "algorithm", "case", "exercise", "solution"}
 
 
 def latex(text: str) -> nodes.raw:

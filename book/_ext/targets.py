@@ -16,6 +16,7 @@ from pybtex.style.formatting.plain import Style
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 ROOT = Path(__file__).resolve().parents[2]
+NUMBERED = re.compile(r"(?P<name>.*) \(Hu et al\., (?P<number>[A-Z][a-z]+ \d+(?:\(\d\))?)\)")  # a result's title
 EQUATION = re.compile(r"\$\$ *\((?P<label>[\w:.-]+)\) *$", re.MULTILINE)
 
 

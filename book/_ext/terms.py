@@ -7,10 +7,9 @@ from typing import NamedTuple
 from docutils import nodes
 from scope import ancestors, game_around, game_of
 from sphinx import addnodes
-from targets import targets
+from targets import NUMBERED, targets
 
 GLOSSARY = "book/reference/glossary"
-NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary) \d+(?:\(\d\))?(?=:)")
 
 PLURALS = {"ium": "ia", "erion": "eria", "egy": "egies"}  # those that an s does not make
 
@@ -37,9 +36,9 @@ def terms_of(page: str, glossary: nodes.document) -> dict[str, Link]:
 
 @cache
 def numbered_results() -> dict[str, Link]:
-    """Each result whose title begins like "Lemma 3:", by that beginning in lower case."""
-    results = {label: NUMBERED.match(target.title) for label, target in targets().items() if target.is_result}
-    return {number[0].lower(): Link("ref", label) for label, number in results.items() if number}
+    """Each result whose title ends like "(Hu et al., Lemma 3)", by "lemma 3"."""
+    results = {label: NUMBERED.fullmatch(target.title) for label, target in targets().items() if target.is_result}
+    return {number["number"].lower(): Link("ref", label) for label, number in results.items() if number}
 
 
 def link_mentions(doctree: nodes.document, page: str, links: dict[str, Link]) -> None:
