@@ -12,12 +12,13 @@ LONGEST_CORE = 22  # minutes
 ENDING = ["## Takeaways", "## Going deeper", "## Further reading", "## Exercises"]
 CITATION = re.compile(r"\{cite(?::[tp])?\}`([^`]+)`")
 CODE_LINKS_AND_FORMULAS = re.compile(r"(?s:```\{code-cell\}.*?```)|<[^<>`]*>`|(?m:^(?:\(.*\)=|:\w+: .*)$)|\$[^$]+\$")
+AS_A_NOUN = "(?:a|the|its|their|one|own|individual|high|higher|low)"
 # Each word that the book does not use, with the one that it does.
 OTHER_WORDS = {
     r"viewers?": "user",
     r"makers?": "producer",
-    r"(?:a|the|its|their|one|that|own) (?:high |higher |low )?standards?(?! (?:error|deviation|normal|name|librar))": "threshold",
-    r"(?:a|the|its|their|one|that|own|individual) (?:promise|demand)s?": "criterion",
+    rf"{AS_A_NOUN} standards?(?! (?:error|deviation|normal|name|librar))": "threshold",
+    rf"{AS_A_NOUN} (?:promise|demand)s?": "criterion",
 }
 
 LESSONS = [page for page in targets.chapters() if page.stem != "closing"]
