@@ -362,10 +362,11 @@ def two_arm_bayes_regret(gap: float, horizon: int) -> float:
         25.8
     """
     gap, seen = require.number("gap", gap, 0, 1), np.arange(1, require.count("horizon", horizon, high=10**7))
-    from scipy.special import bdtr
-
-    right = (1 + gap) / 2
-    misled = (bdtr(seen // 2, seen, right) + bdtr((seen - 1) // 2, seen, right)) / 2  # a tied vote counts half
+    # The best rule follows the majority of the evidence seen, and tosses a coin at a tie. A vote cast at a tie lowers
+    # the chance of being misled by gap/2. Votes that make a tie help as often as they hurt, and no others matter.
+    pairs = np.arange(1, len(seen) // 2 + 1)
+    tied = np.append(1, np.cumprod((1 - gap**2) * (1 - 1 / (2 * pairs))))  # the chance of a tie after 0, 2, 4... votes
+    misled = 0.5 - gap / 2 * tied.cumsum()[(seen - 1) // 2]
     return gap * float(0.5 + misled.sum())
 
 

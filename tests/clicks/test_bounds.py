@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import bdtr
 
 from companion import clicks
 from companion.clicks import bounds
@@ -19,6 +20,14 @@ def test_bayes_regret_by_hand_and_in_the_limit():
     assert bounds.two_arm_bayes_regret(0.2, 3) == pytest.approx(0.2 * (0.5 + 0.4 + 0.4))
     assert bounds.two_arm_bayes_regret(1.247 / 100, 10_000) == pytest.approx(26.5, abs=0.1)
     assert bounds.two_arm_bayes_regret(1.247 / 100, 10_000) > bounds.fixed_rates_lower_bound(2, 10_000)
+
+
+@pytest.mark.parametrize("gap", [0, 0.002, 0.08, 0.9, 1])
+def test_bayes_regret_adds_up_the_binomial_chances_of_a_wrong_majority(gap):
+    for horizon in (1, 2, 7, 200, 20_001):
+        seen, right = np.arange(1, horizon), (1 + gap) / 2
+        misled = (bdtr(seen // 2, seen, right) + bdtr((seen - 1) // 2, seen, right)) / 2  # a tied vote counts half
+        assert bounds.two_arm_bayes_regret(gap, horizon) == pytest.approx(gap * (0.5 + misled.sum()), rel=1e-9)
 
 
 def test_the_scales_are_the_posters():
