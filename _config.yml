@@ -47,6 +47,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - api
+      - arcade
       - code_links
       - execution
       - figures

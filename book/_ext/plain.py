@@ -44,6 +44,8 @@ class Translator:
         match block.kind:
             case "admonition":
                 return self._box(block)
+            case "game":  # a notebook has the words that stand in for it
+                return self._inline(block.source.strip())
             case "exercise-start":
                 return f"{anchor(targets()[block.options['label']].anchor)}\n\n### Exercise: {block.argument}"
             case "myst_target":
