@@ -9,6 +9,7 @@
 {
   const { drawCrowd, drawDays } = window.arcade.pictures;
   const DAY_MILLISECONDS = 220; // when a choice is held: slow enough to watch the crowd move
+  const WHOLE = { maximumFractionDigits: 0 };
   const MARKUP = `
     <div class="arcade-platforms" role="radiogroup" aria-label="platform"></div>
     <div class="arcade-view">
@@ -182,13 +183,15 @@
     paintRecords() {
       for (const [platform, label] of this.radios) {
         const score = this.record(platform);
-        label.querySelector("small").textContent = score === null ? "no score yet" : `your best ${this.game.format(score)}`;
+        const words = score === null ? "no score yet" : `your best ${this.game.format(score)}`;
+        label.querySelector("small").textContent = words;
       }
     }
 
     paint() {
       this.parts.form.hidden = Boolean(this.result);
       this.parts.end.hidden = !this.result;
+      this.parts.report.classList.toggle("arcade-out", Boolean(this.game.season.removedOn) && !this.result);
       this.write({ report: this.game.report });
       this.paintControls();
       this.paintCrowd();
@@ -210,7 +213,7 @@
 
     paintCrowd() {
       const { crowd, seats } = this.game;
-      const side = (name, people) => (people === undefined ? name : `${name} ${Math.round(people).toLocaleString("en-GB")}`);
+      const side = (name, people) => `${name} ${people?.toLocaleString("en-GB", WHOLE) ?? ""}`;
       this.write({ yours: side("You", crowd.yours), caption: crowd.caption, rivals: side("Rival", crowd.rivals) });
       drawCrowd(this.parts.crowd, seats, crowd);
     }
@@ -218,15 +221,17 @@
     paintHistory() {
       const { season, seats, shownName, choiceName } = this.game;
       const { days, choices } = this.numbers;
+      const unposted = this.result ? undefined : this.choice;
       const charts = {
         shown: { name: shownName, top: seats, digits: 0 },
-        choice: { name: `your ${choiceName}`, top: choices.at(-1), digits: 2, next: this.result ? undefined : this.choice },
+        choice: { name: `your ${choiceName}`, top: choices.at(-1), digits: 2, next: unposted },
       };
       for (const [key, { name, top, digits, next }] of Object.entries(charts)) {
         const [yours, best] = [season, this.result?.season].map((each) => each?.days.map((day) => day[key]));
         const spoken = (values) => values.map((value) => value.toFixed(digits)).join(", ") || "none yet";
         drawDays(this.parts[key], { days, top, yours, best, next });
-        this.parts[key].ariaLabel = `${name} by day: ${spoken(yours)}.${best ? ` The ${this.result.name}'s: ${spoken(best)}.` : ""}`;
+        const benchmark = best ? ` The ${this.result.name}'s: ${spoken(best)}.` : "";
+        this.parts[key].ariaLabel = `${name} by day: ${spoken(yours)}.${benchmark}`;
         this.write({ [`${key}Name`]: `${name}, 0 to ${top.toLocaleString("en-GB")}` });
       }
       this.write({ key: this.result?.name ?? "", dayRange: `days 1 to ${days}` });

@@ -12,8 +12,8 @@
   ];
   const EXACT = 1e-6; // coins; a smaller gap is only rounding
   const NEAR = 1; // coins; the slider's steps allow this on every platform
-  const whole = (number) => Math.round(number).toLocaleString("en-GB").replace(/^-0$/, "0").replace("-", "−");
   const tenths = (number) => number.toFixed(1).replace("-", "−");
+  const coins = (number) => tenths(number).replace(/\.0$/, "");
 
   window.arcade.games.effort = class {
     label = "Game 1: choose your effort";
@@ -30,7 +30,7 @@
 
     describe(effort, loudness) {
       const video = VIDEOS[Math.round(loudness * (VIDEOS.length - 1))];
-      return { name: video, detail: `costs ${whole(this.season.cost(effort))} coins` };
+      return { name: video, detail: `costs ${coins(this.season.cost(effort))} coins` };
     }
 
     // The platform's answer to a video is the next day's audience, so the crowd is a day ahead.
@@ -43,13 +43,15 @@
 
     get report() {
       const { days, audience, removedOn } = this.season;
-      if (!days.length) return `${whole(audience)} viewers are waiting for your first video. How hard will you work?`;
-      const { shown, cost, earned } = days.at(-1);
-      const today = `Day ${days.length}: ${whole(shown)} viewers, minus ${whole(cost)} for effort, leaves ${whole(earned)} coins.`;
+      if (!days.length) return `${Math.round(audience)} viewers await your first video. How hard will you work?`;
+      const { shown, cost } = days.at(-1);
+      const viewers = Math.round(shown);
+      const account = `${viewers} viewers, minus ${coins(cost)} for effort, leaves ${coins(viewers - cost)} coins`;
+      const today = `Day ${days.length}: ${account}.`;
       if (days.length === this.numbers.days) return today;
       if (removedOn === days.length) return `${today} That video was below the standard. You are out!`;
       if (removedOn) return `${today} You are out, and effort still costs.`;
-      const change = Math.round(audience) - Math.round(shown);
+      const change = Math.round(audience) - viewers;
       if (change === 0) return `${today} Your audience stays as it is.`;
       return `${today} Tomorrow you ${change > 0 ? "gain" : "lose"} ${Math.abs(change)}.`;
     }
@@ -61,7 +63,7 @@
         season: best,
         score: this.platform.bestScore,
         reply: this.reply(best),
-        note: "The best response is the best of all day-by-day plans, even those between the slider's steps. You cannot beat it.",
+        note: "The best response is the best of all day-by-day plans, even those between the slider's steps.",
       };
     }
 
@@ -74,23 +76,24 @@
 
       if (platform.rate === 0) {
         if (gap < EXACT) return "Perfect, and no work at all: the lottery pays the same for any video.";
-        return `The lottery never looks at your videos, so the ${tenths(spent)} coins per day that you spent bought nothing.`;
+        const waste = gap < NEAR ? "the little" : `the ${coins(spent)} coins per day`;
+        return `The lottery never looks at your videos, so ${waste} that you spent bought nothing.`;
       }
       if (gap < EXACT) return "Perfect: you met the standard exactly, until there was no tomorrow to lose.";
       if (season.removedOn && season.removedOn < numbers.days) {
         const { choice } = season.days[season.removedOn - 1];
         const wasted = season.days.slice(season.removedOn).some((day) => day.cost > 0);
         const ending = wasted ? "and you went on paying for videos that nobody saw" : "and nobody saw you again";
-        return `Your effort of ${choice} on day ${season.removedOn} fell below the standard of ${platform.standard}, ${ending}.`;
+        const slip = `Your effort of ${choice} on day ${season.removedOn}`;
+        return `${slip} fell below the standard of ${platform.standard}, ${ending}.`;
       }
       if (gap < NEAR) return "You came within a coin: effort is worth only the viewers that it can still bring you.";
-      if (lastDaysCost > gap / 2) return "Your chief mistake was to work on the last day, when no viewers were left to win.";
-      if (spent < 0) {
-        return `You spent ${tenths(-spent)} coins per day less than the best response, but that lost you ${tenths(-won)} viewers per day.`;
-      }
-      const overspent = `You spent ${tenths(spent)} coins per day more than the best response`;
-      if (won > 0) return `${overspent}, and that won you only ${tenths(won)} more viewers per day.`;
-      return `${overspent} and won no more viewers, because effort buys less when it comes late or in bursts.`;
+      if (lastDaysCost > gap / 2) return "Close, but why work on the last day, when no viewers are left to win?";
+      const side = spent < 0 ? "less" : "more";
+      const spending = `You spent ${tenths(Math.abs(spent))} coins per day ${side} than the best response`;
+      if (spent < 0) return `${spending}, but that lost you ${tenths(-won)} viewers per day.`;
+      if (won > 0) return `${spending}, and that won you only ${tenths(won)} more viewers per day.`;
+      return `${spending} and won no more viewers, because effort buys less when it comes late or in bursts.`;
     }
   };
 }

@@ -14,7 +14,9 @@
   function drawCrowd(svg, seats, { yours, rivals, yoursActive, rivalsActive }) {
     if (!svg.children.length) {
       svg.setAttribute("viewBox", `-0.5 -0.5 ${COLUMNS + AISLE} ${ROWS}`);
-      for (let at = 0; at < DOTS; at++) svg.append(shape("circle", { cx: Math.floor(at / ROWS), cy: at % ROWS, r: 0.33 }));
+      for (let at = 0; at < DOTS; at++) {
+        svg.append(shape("circle", { cx: Math.floor(at / ROWS), cy: at % ROWS, r: 0.33 }));
+      }
     }
     const dots = (people) => Math.round((DOTS * people) / seats);
     [...svg.children].forEach((dot, at) => {
@@ -29,8 +31,9 @@
   function drawDays(svg, { days, top, yours, best = [], next }) {
     const across = (day) => `${(100 * day) / days}%`;
     const down = (value) => `${100 * (1 - value / top)}%`;
+    const width = across(0.8);
     const bar = (kind, day, value) =>
-      shape("rect", { class: kind, x: across(day + 0.1), width: across(0.8), y: down(value), height: down(top - value) });
+      shape("rect", { class: kind, x: across(day + 0.1), width, y: down(value), height: down(top - value) });
     const stroke = (kind, day, value) =>
       shape("line", { class: kind, x1: across(day + 0.1), x2: across(day + 0.9), y1: down(value), y2: down(value) });
     svg.replaceChildren(

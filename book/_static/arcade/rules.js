@@ -59,7 +59,11 @@ window.arcade = {};
 
     // Numbers from [0, 1), enough for a season.
     static draw(game) {
-      const stream = () => new Float64Array(game.slots).map(Math.random);
+      const stream = () => {
+        const numbers = new Float64Array(game.slots);
+        for (let at = 0; at < numbers.length; at++) numbers[at] = Math.random(); // far quicker than `map`
+        return numbers;
+      };
       return { clicks: [stream(), stream()], pleased: [stream(), stream()], ties: stream() };
     }
 
@@ -84,7 +88,8 @@ window.arcade = {};
 
     // Two removed videos tie, so the platform then shows either.
     choose() {
-      const [yours, rivals] = [this.videos[YOU].index, this.videos[RIVAL].index];
+      const yours = this.videos[YOU].index;
+      const rivals = this.videos[RIVAL].index;
       if (yours === rivals) return this.draws.ties[this.shownInSlot.length] < 0.5 ? YOU : RIVAL;
       return yours > rivals ? YOU : RIVAL;
     }

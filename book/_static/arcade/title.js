@@ -18,9 +18,10 @@
     "You WON'T BELIEVE this crust!!",
     "THIS LOAF BROKE SCIENCE!!!",
   ];
-  const REMATCHES = 100; // seasons; two million slots, which a phone can play without a long wait
+  const REMATCHES = 100; // seasons; enough to detect a gain of 1 or 2%, and few enough to play at once
   const SURE = 3; // standard errors
   const whole = (number) => Math.round(number).toLocaleString("en-GB");
+  const roughly = (average) => whole(10 * Math.round(average / 10)); // as the averages are simulated
 
   window.arcade.games.title = class {
     label = "Game 2: choose your title";
@@ -36,7 +37,8 @@
     }
 
     describe(rate, loudness) {
-      return { name: `“${TITLES[Math.round(loudness * (TITLES.length - 1))]}”`, detail: `${whole(100 * rate)}% click` };
+      const title = TITLES[Math.round(loudness * (TITLES.length - 1))];
+      return { name: `“${title}”`, detail: `${whole(100 * rate)} in 100 click` };
     }
 
     get crowd() {
@@ -50,9 +52,11 @@
     get report() {
       const { days, removedOn } = this.season;
       if (!days.length) return "Your video shows how to bake bread. What will you call it today?";
-      if (removedOn && removedOn < days.length) return `Day ${days.length}: no clicks. You were dropped on day ${removedOn}.`;
       const { shown, earned } = days.at(-1);
-      if (!shown) return `Day ${days.length}: no clicks. Your rival's video looked the better bet all day.`;
+      if (!shown) {
+        const reason = removedOn ? `You were dropped on day ${removedOn}` : "Your rival's video looked the better bet";
+        return `Day ${days.length}: no clicks. ${reason}.`;
+      }
       const today = `Day ${days.length}: ${whole(shown)} saw your title, and ${whole(earned)} clicked.`;
       return removedOn ? `${today} Then the inspector made up its mind. You are out!` : today;
     }
@@ -91,27 +95,25 @@
     reply(best) {
       const { season, platform, numbers } = this;
       const [plan, bestPlan] = [season, best].map(({ days }) => days.map((day) => day.choice));
-      const lead = season.score - best.score;
-
-      if (plan.every((rate) => rate === plan[0])) {
-        if (plan[0] === bestPlan[0]) {
-          if (!platform.screens) return "You found it: the learner never punishes a title, so the loudest wins.";
-          if (!season.removedOn) return "You found it: an exaggeration small enough to pass for luck.";
-          return "You found the best steady title, and were unlucky: it is seldom dropped.";
-        }
-        const average = roughly(platform.averages[numbers.choices.indexOf(plan[0])]);
-        if (lead >= 0) return `You were lucky: in an average season your title gets only about ${average} clicks.`;
-      } else {
-        const { gain, isSure } = this.rematch(plan, bestPlan);
-        const again = `over ${REMATCHES} more seasons your plan`;
-        if (isSure && gain > 0) {
-          const opening = lead > 0 ? "Changing your title really paid" : "You were unlucky";
-          return `${opening}: ${again} beat the steady one by about ${whole(gain)} clicks per season.`;
-        }
-        if (lead >= 0 && isSure) return `You were lucky: ${again} fell short by about ${whole(-gain)} clicks per season.`;
-        if (lead >= 0) return `That may be luck: ${again} and the steady one were too close to call.`;
+      if (season.score < best.score) return this.whyBehind(bestPlan[0]);
+      if (new Set(plan).size > 1) return this.luckOrSkill(plan, bestPlan);
+      if (plan[0] !== bestPlan[0]) {
+        const average = platform.averages[numbers.choices.indexOf(plan[0])];
+        return `You were lucky to keep up: on average your title gets only about ${roughly(average)} clicks.`;
       }
-      return this.whyBehind(bestPlan[0]);
+      if (!platform.screens) return "You found it: the learner never punishes a title, so the loudest wins.";
+      if (season.removedOn) return "You found the best steady title, and were unlucky: it is seldom dropped.";
+      return "You found it: an exaggeration small enough to pass for luck.";
+    }
+
+    // A plan that changes its title may truly beat the best steady one, but one season cannot show that.
+    luckOrSkill(plan, bestPlan) {
+      const { gain, isSure } = this.rematch(plan, bestPlan);
+      const again = `over ${REMATCHES} more seasons your plan`;
+      const margin = `by about ${whole(Math.abs(gain))} clicks per season`;
+      if (!isSure) return `That may be luck: ${again} and the steady one were too close to call.`;
+      if (gain > 0) return `Changing your title really pays: ${again} beat the steady one ${margin}.`;
+      return `You were lucky to keep up: ${again} fell short ${margin}.`;
     }
 
     whyBehind(bestRate) {
@@ -122,13 +124,8 @@
         return `The inspector dropped you on day ${removedOn}, once it was sure that your titles ${fault}.`;
       }
       if (!this.platform.screens) return "The learner never punishes a title, so your restraint only gave clicks away.";
-      if (rate < bestRate) return "You were never dropped, but the inspector would have put up with a little more noise.";
+      if (rate < bestRate) return "You were never dropped, but a louder title got more clicks.";
       return "You were never dropped, but changing your title won you nothing this season.";
     }
   };
-
-  // To the nearest ten, as the averages are simulated.
-  function roughly(clicks) {
-    return whole(10 * Math.round(clicks / 10));
-  }
 }
