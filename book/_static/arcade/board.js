@@ -208,7 +208,8 @@
         video: name,
         detail: `${choiceName} ${this.choice} · ${detail}`,
       });
-      Object.assign(slider, { ariaLabel: `today's ${choiceName}`, ariaValueText: `${this.choice}: ${name}, ${detail}` });
+      slider.ariaLabel = `today's ${choiceName}`;
+      slider.ariaValueText = `${this.choice}: ${name}, ${detail}`;
     }
 
     paintCrowd() {
