@@ -38,10 +38,13 @@ class Audience(NamedTuple):
 
     def groups(self, labels: Labels) -> tuple[Array, Array]:
         """The mass w and the moment m = E[u; u in the group] of each group, empty ones included."""
+        mass, weights = np.bincount(labels, self.weights).astype(float), self.weights.astype(self.users.dtype)
+        if self.small:  # a sparse matrix pays only for many users, so a few need no SciPy
+            return mass, ((labels == np.arange(len(mass))[:, None]) * weights @ self.users).astype(float)
         from scipy.sparse import csc_array
 
-        members = csc_array((self.weights.astype(self.users.dtype), labels, np.arange(len(labels) + 1)))
-        return np.bincount(labels, self.weights).astype(float), (members @ self.users).astype(float)
+        members = csc_array((weights, labels, np.arange(len(labels) + 1)))
+        return mass, (members @ self.users).astype(float)
 
 
 class Score(NamedTuple):
