@@ -1,4 +1,4 @@
-"""Thresholds, and the welfare bounds of a few users, need only NumPy. A browser has nothing else."""
+"""Thresholds, promises in the plane and the welfare bounds of a few users need only NumPy."""
 
 import pickle
 import subprocess
@@ -25,6 +25,7 @@ def results():
     for market, rule in [
         (line, content.PunishHedge(0.8, 0.1, 0.1)),
         (plane, content.PunishLinDirectionHedge(0.3, plane.mean_direction, 0.5, 0.1)),
+        (plane, content.PunishUserUtility([[0.5, 0.1], [0, 0.5], [0, 0]])),
     ]:
         game = content.Game(market, rule)
         profile = game.solve(rng=0).profile
@@ -47,3 +48,15 @@ def test_groups_are_summed_alike_for_few_users_and_many(count):
     mass, moments = Audience(users, weights).groups(labels)
     np.testing.assert_allclose(mass, [weights[labels == group].sum() for group in range(4)])
     np.testing.assert_allclose(moments, [weights[labels == group] @ users[labels == group] for group in range(4)])
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_the_cheapest_content_in_the_plane_is_the_projection_on_the_users_cone(count):
+    from scipy.optimize import nnls
+
+    rng = np.random.default_rng(count)
+    for users in rng.random((count, 2)), np.resize(np.eye(2), (count, 2)):
+        criteria = np.vstack([rng.random((20, 2)), np.eye(2), np.zeros(2), users])
+        market = content.Market(users, producers=len(criteria), horizon=2, discount=0.9, cost_exponent=2)
+        projections = [nnls(market.users.T, criterion)[0] @ market.users for criterion in criteria]
+        np.testing.assert_allclose(content.PunishUserUtility(criteria).cheapest(market), projections, atol=1e-12)

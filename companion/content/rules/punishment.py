@@ -198,6 +198,8 @@ class PunishUserUtility(Punishment):
         Returns:
             Each criterion's projection on the users' cone, shaped (producers, dimensions).
         """
+        if market.dimensions == 2:
+            return np.array([_nearest_in_wedge(market.users, criterion) for criterion in self.criteria])
         from scipy.optimize import nnls
 
         return np.array([nnls(market.users.T, criterion)[0] @ market.users for criterion in self.criteria])
@@ -238,3 +240,12 @@ class PunishUserUtility(Punishment):
     def shortcuts(self, market: Market) -> Shortcuts:
         promises = punishment_solve.Promises(market, self)
         return Shortcuts(expect=promises.expect, problem=promises.problem, candidates=promises.candidates, tested=True)
+
+
+def _nearest_in_wedge(users: Array, criterion: Array) -> Array:
+    """In the plane the users' cone is a wedge, and a criterion outside it is projected on the nearer edge."""
+    angles, own = np.arctan2(users[:, 1], users[:, 0]), np.arctan2(criterion[1], criterion[0])
+    if angles.min() <= own <= angles.max():
+        return criterion
+    edge = users[np.abs(angles - own).argmin()]
+    return (edge @ criterion) * edge
