@@ -46,11 +46,14 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+      - answers
       - api
       - code_links
       - execution
       - figures
+      - finished
       - folds
+      - guesses
       - launch
       - lookup
       - meanings
@@ -80,11 +83,16 @@ sphinx:
     html_static_path: [book/_static]
     html_logo: book/_static/mark.svg
     templates_path: [book/_templates]
-    html_css_files: [look.css, icons.css, book.css, finding.css]
+    html_css_files: [look.css, icons.css, book.css, finding.css, asking.css]
     html_js_files:
       - [loading.js, {defer: defer}]
       - [kept.js, {defer: defer}]
+      - [guesses.js, {defer: defer}]
       - [folds.js, {defer: defer}]
+      - [numbers.js, {defer: defer}]
+      - [answers.js, {defer: defer}]
+      - [finished.js, {defer: defer}]
+      - [your-work.js, {defer: defer}]
       - [place.js, {defer: defer}]
       - [navigation.js, {defer: defer}]
       - [meanings.js, {defer: defer}]
@@ -95,6 +103,7 @@ sphinx:
         menuOptions: {settings: {inTabOrder: false}}
     html_theme_options:
       navbar_persistent: []  # or the theme shows a second search bar
+      primary_sidebar_end: [your-work.html]
       search_bar_text: Search this book
       use_fullscreen_button: false
       back_to_top_button: false  # it floats over the text

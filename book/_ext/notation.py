@@ -9,7 +9,7 @@ from symbols import listed_shape, rows_for
 from targets import ROOT, targets
 
 NOTATION = "book/reference/notation"
-STAND_ALONE = {"exercise", "solution"}  # these choose their own letters
+STAND_ALONE = {"exercise", "solution", "guess-option"}  # the first two choose their own letters; the last is a button
 
 
 def symbol_rows(notation: nodes.document) -> Iterator[nodes.row]:

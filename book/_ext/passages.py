@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bs4 import Tag
 
 NOT_PROSE = ".cell, pre, script, style, svg, .headerlink, .solution, .toctree-wrapper, .autosummary, .api-contents"
+ASKING = ".guess-options, .answer-form, .done-checkbox"  # controls, and replies that an excerpt would give away
 HEADINGS = ["h1", "h2", "h3", "h4"]
 
 
@@ -21,7 +22,7 @@ class Passage(NamedTuple):
 
 def passages(article: Tag) -> Iterator[Passage]:
     """Each passage once, the special kinds before the sections that held them. This takes `article` apart."""
-    for part in article.select(NOT_PROSE):
+    for part in article.select(f"{NOT_PROSE}, {ASKING}"):
         part.extract()
     for formula in article.select("div.math"):
         formula.replace_with(" … ")

@@ -30,7 +30,18 @@ def _set_off(body: str) -> str:
 
 def folded(title: str, body: str) -> str:
     """Markdown that is hidden until its title is clicked."""
-    return f"<details>\n<summary><b>{escape(title, quote=False)}</b></summary>\n\n{body}\n\n</details>"
+    return f"<details>\n<summary><b>{_as_html(title)}</b></summary>\n\n{body}\n\n</details>"
+
+
+def _as_html(title: str) -> str:
+    """A fold's title, where Markdown is not read. JupyterLab still sets its formulas, but would show `&lt;` in one."""
+
+    def code_or_maths(found: re.Match[str]) -> str:
+        if found["ticks"]:
+            return f"<code>{found[0].strip('`')}</code>"
+        return found[0].replace("&lt;", r"\lt ").replace("&gt;", r"\gt ")
+
+    return CODE_OR_MATHS.sub(code_or_maths, escape(title, quote=False))
 
 
 class Translator:
@@ -64,11 +75,20 @@ class Translator:
         return "## References\n\n" + "\n".join(f"- {anchor(f'cite-{key}')}{reference(key)}" for key in works)
 
     def _box(self, box: Block) -> str:
-        body = "\n\n".join(filter(None, map(self.block, blocks(box.source))))
+        translate = self._guess_block if "guess" in box.options.get("class", "") else self.block
+        body = "\n\n".join(filter(None, map(translate, blocks(box.source))))
         place = f"{anchor(targets()[box.options['name']].anchor)}\n\n" if "name" in box.options else ""
         if "dropdown" in box.options.get("class", ""):
             return place + folded(box.argument, _set_off(body))
         return place + _set_off(f"**{self._inline(box.argument)}**\n\n{body}")
+
+    def _guess_block(self, block: Block) -> str:
+        """In a guess, each option is a fold that holds its reply."""
+        if block.kind != "dl_open":
+            return self.block(block)
+        _, *parts = re.split(r"(?m)^(.+)\n+: +", block.source)  # options and replies in turn
+        replies = (self._inline(re.sub(r"(?m)^ +", "", reply).strip()) for reply in parts[1::2])
+        return "\n\n".join(map(folded, parts[::2], replies, strict=True))
 
     def _inline(self, text: str) -> str:
         numbered = [targets()[label] for label in EQUATION.findall(text)]

@@ -12,6 +12,7 @@ from targets import targets
 GLOSSARY = "book/reference/glossary"
 NUMBERED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary) \d+(?:\(\d\))?(?=:)")
 
+PASSED_OVER = {"cell", "guess-reply"}  # a reader may never see a reply, so no term's first use is spent there
 PLURALS = {"ium": "ia", "erion": "eria", "egy": "egies"}  # those that an s does not make
 
 BEFORE = r"(?<![\w-])(?<!standard\s)"  # a standard deviation is no deviation
@@ -68,8 +69,8 @@ def link_mentions(doctree: nodes.document, page: str, links: dict[str, Link]) ->
 
 def _is_prose(text: nodes.Text) -> bool:
     """Plain words of a paragraph. Bold is left alone, since it marks the place where a chapter defines a term."""
-    outputs = any("cell" in place["classes"] for place in ancestors(text))
-    return isinstance(text.parent, nodes.paragraph) and not outputs
+    passed_over = any(PASSED_OVER.intersection(place["classes"]) for place in ancestors(text))
+    return isinstance(text.parent, nodes.paragraph) and not passed_over
 
 
 def _reference(words: str, link: Link, page: str) -> addnodes.pending_xref:

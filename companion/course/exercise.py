@@ -29,6 +29,14 @@ class Mark(NamedTuple):
     earned_by: str
 
 
+class Answer(NamedTuple):
+    """A number that a pencil exercise asks for, how far from it a reader may be, and the words that ask for it."""
+
+    value: float
+    tolerance: float
+    asked: str
+
+
 class Range(NamedTuple):
     """A variable of the set-up cell, its value in the book, and the ends between which a seed moves it."""
 
@@ -67,6 +75,7 @@ class Exercise:
     solution: tuple[Cell, ...]
     marks: tuple[Mark, ...]
     ranges: tuple[Range, ...]
+    answers: tuple[Answer, ...] = ()
 
     @property
     def code_points(self) -> float:

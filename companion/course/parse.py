@@ -1,5 +1,6 @@
 """Reads the exercises out of a chapter. Every complaint names the file, the line and the remedy."""
 
+import math
 import re
 from ast import literal_eval
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from companion.course.exercise import (
     SOLUTION,
     STARTER,
     TEXT,
+    Answer,
     Cell,
     Exercise,
     Mark,
@@ -30,6 +32,9 @@ FOLDED = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
 DIRECTIVE = re.compile(r"\{(code-cell|(?:exercise|solution)(?:-start|-end)?)\}\s*(.*)")
 HEADER = re.compile(r"\*(Pencil|Code) · (easy|medium|hard) · (\d+) min\*(?:\n|$)")
 MARK = re.compile(r"% mark (\d+(?:\.\d+)?): (\S.*)")
+ANSWER = re.compile(r"% answer (?P<value>[^:±]+)(?:±(?P<tolerance>[^:±]+))?: (?P<asked>\S.*)")
+MOST_ANSWERS = 4  # more boxes would not fit a phone's screen
+RELATIVE_TOLERANCE = 0.01  # three significant figures are always enough
 
 
 class Block(NamedTuple):
@@ -143,9 +148,10 @@ def _exercise(chapter: str, start: Block, statement: list[Block], solution: list
     marks = tuple(_marks(solution))
     if kind == "pencil" and not marks:
         raise Fault(start.line, "add lines `% mark POINTS: what earns them` to the solution")
+    answers = _answers(solution, kind)
     ranges = tuple(span for block in statement + solution for span in _ranges(block))
     cells = tuple(_cells(statement)), tuple(_cells(solution))
-    return Exercise(label, start.argument, chapter, kind, difficulty, minutes, *cells, marks, ranges)
+    return Exercise(label, start.argument, chapter, kind, difficulty, minutes, *cells, marks, ranges, answers)
 
 
 def _require_roles(
@@ -171,6 +177,49 @@ def _marks(solution: list[Block]) -> Iterator[Mark]:
             if not (mark := MARK.fullmatch(line.strip())) or not float(mark[1]):
                 raise Fault(number, "write a marking comment on a line of its own: `% mark POINTS: what earns them`")
             yield Mark(float(mark[1]), markdown.plain(mark[2]))
+
+
+def _answers(solution: list[Block], kind: str) -> tuple[Answer, ...]:
+    answers: list[Answer] = []
+    for number, line in _lines(solution):
+        if not re.search(r"(?i)(?<!\d)%\s*answers?\b", line):  # "half, or 50% answer" is prose
+            continue
+        if kind != "pencil":
+            raise Fault(number, "remove this answer: a coding exercise is marked by its checks")
+        answer = _answer(line.strip(), number)
+        if any(answer.asked == earlier.asked for earlier in answers):
+            raise Fault(number, "give each answer of an exercise words of its own")
+        if len(answers) == MOST_ANSWERS:
+            raise Fault(number, f"ask for at most {MOST_ANSWERS} numbers")
+        answers.append(answer)
+    return tuple(answers)
+
+
+def _answer(comment: str, line: int) -> Answer:
+    if not (found := ANSWER.fullmatch(comment)):
+        raise Fault(line, "write an answer on a line of its own: `% answer VALUE: what is asked`, or `VALUE ± ERROR`")
+    if re.search(r"[$`\\]", found["asked"]):
+        raise Fault(line, "say what is asked in plain words, with no maths or code")
+    value = _number(found["value"], line)
+    if not found["tolerance"]:
+        return Answer(value, 0 if isinstance(value, int) else RELATIVE_TOLERANCE * abs(value), found["asked"])
+    if (tolerance := _number(found["tolerance"], line)) < 0:
+        raise Fault(line, "give an error of at least 0 after the ±")
+    return Answer(value, tolerance, found["asked"])
+
+
+def _number(expression: str, line: int) -> float:
+    """The value of a chapter's own expression, which is trusted as its code cells are."""
+    if "^" in expression:  # Python would take 2^3 for 1
+        raise Fault(line, "write a power with `**`, not `^`")
+    remedy = f"write `{expression.strip()}` as a finite number, or an expression for one in the names of `math`"
+    try:
+        value = eval(expression.strip(), {"__builtins__": {}, **vars(math)})
+        if type(value) in (int, float) and math.isfinite(value):
+            return value
+    except (ArithmeticError, AttributeError, NameError, SyntaxError, TypeError, ValueError) as error:
+        raise Fault(line, f"{remedy} ({error})") from None
+    raise Fault(line, remedy)
 
 
 def _ranges(block: Block) -> Iterator[Range]:
