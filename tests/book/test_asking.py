@@ -16,6 +16,7 @@ CHAPTER, ELSEWHERE = "book/effort/one-post.html", "book/reference/bibliography.h
 OPTIONS = "High\n: **Yes.** It is.\n\nLow, $q<1$\n: **No.** It is\n  not."
 GUESS = f":::{{admonition}} Guess first\n:class: guess\nHow high?\n\n{OPTIONS}\n:::"
 
+DESKTOP = {"width": 1280, "height": 740}  # wide enough to show the contents
 COUNT = ".bd-links .finished-mark"
 LEAD, WEIGHT = "#one-post-moment-answer-1", "#one-post-moment-answer-2"
 TICK = "#one-post-moment .finished-mark"
@@ -111,6 +112,12 @@ def test_numbers_are_read_as_people_type_them(address, tab):
     assert tab.evaluate(read, ["1,000"]) == ["That comma could mean two things. Type 1000 or 1.000."]
 
 
+@pytest.fixture
+def without_maths(tab):
+    """Setting the chapter's formulas is most of the time that it takes to load."""
+    tab.route("**/tex-chtml.js*", lambda route: route.fulfill(body=""))
+
+
 def question(tab):
     return tab.get_by_role("group", name="Your share was 50%")
 
@@ -148,6 +155,7 @@ def test_a_guess_gets_its_reply_and_the_first_is_remembered(address, tab):
     assert tab.locator(".guess-reply:visible").count() == 1
 
 
+@pytest.mark.usefixtures("without_maths")
 def test_an_answer_is_judged_and_kept(address, tab):
     tab.goto(address + CHAPTER)
     for typed, words in {
@@ -180,15 +188,17 @@ def test_an_answer_is_judged_and_kept(address, tab):
     assert verdict(tab, LEAD, "2916%") == "Right."
 
 
+@pytest.mark.usefixtures("without_maths")
 def test_progress_shows_in_other_tabs_and_after_back_and_can_be_downloaded_and_forgotten(address, tab):
-    tab.set_viewport_size({"width": 1280, "height": 740})
+    tab.set_viewport_size(DESKTOP)
     tab.goto(address + CHAPTER)
     answer_rightly(tab)
     question(tab).get_by_role("button").first.click()
     with tab.expect_popup() as popup:
         tab.evaluate("address => void open(address)", address + ELSEWHERE)
     other = popup.value
-    other.get_by_role("link", name="One post , 1 of 4 exercises finished").wait_for()
+    other.set_viewport_size(DESKTOP)
+    other.get_by_role("link", name="1 of 4 exercises finished").wait_for()
     tab.locator(CHECKBOX).press("Space")
     other.locator(COUNT, has_text="2/4").wait_for()
     assert other.locator(".finished-all").count() == 0
@@ -219,6 +229,7 @@ def test_progress_shows_in_other_tabs_and_after_back_and_can_be_downloaded_and_f
     assert tab.evaluate("[book.kept.names(), localStorage.theirs]") == [[], "stays"]
 
 
+@pytest.mark.usefixtures("without_maths")
 def test_with_storage_refused_all_works_and_says_that_nothing_is_saved(address, tab):
     tab.add_init_script(STORAGE_FULL)
     tab.goto(address + CHAPTER)
