@@ -48,7 +48,9 @@ sphinx:
       - sphinx.ext.napoleon
       - answers
       - api
+      - arcade
       - code_links
+      - editors
       - execution
       - figures
       - finished
@@ -60,6 +62,7 @@ sphinx:
       - offline_maths
       - polish
       - printed
+      - runtime
     language: en
     bibtex_bibfiles: [book/references.bib]
     bibtex_reference_style: author_year
