@@ -26,7 +26,7 @@ def course(sample_book, tmp_path_factory):
 
 def test_students_get_the_starters_and_no_secret(course):
     ((path, data),) = contents(course / "student").items()
-    for trace in [b"SECRET", b"SOLUTION", b"HIDDEN", b"hidden", b"% mark", b"seed", b"{ref}", b"```"]:
+    for trace in [b"SECRET", b"SOLUTION", b"HIDDEN", b"hidden", b"% mark", b"% answer", b"seed", b"{ref}", b"```"]:
         assert trace not in data
     sources = [source.strip() for source in cells(course / "student" / path)]
     assert 'def answer():\n    """The sum."""\n    raise NotImplementedError' in sources
