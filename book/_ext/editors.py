@@ -6,6 +6,7 @@ from pathlib import Path
 
 from addresses import repository
 from docutils import nodes
+from finished import done_checkbox
 from folds import html
 from launch import binder_link
 from notebooks import names_asked
@@ -55,9 +56,12 @@ def add_editors(app: Sphinx, doctree: nodes.document, page: str) -> None:
         return
     coding = [exercise for exercise in read_chapter(Path(app.env.doc2path(page))) if exercise.kind == "code"]
     for exercise, setup, starter in zip(coding, cells(SETUP), cells(STARTER), strict=True):
-        reason = setup["cell_metadata"].get("notebook")
-        addition = needs_notebook(reason, page) if reason else editor(exercise, page)
-        starter.parent.insert(starter.parent.index(starter) + 1, html(addition))
+        if reason := setup["cell_metadata"].get("notebook"):
+            additions = [html(needs_notebook(reason, page)), done_checkbox(exercise.label)]
+        else:
+            additions = [html(editor(exercise, page))]
+        after = starter.parent.index(starter) + 1
+        starter.parent[after:after] = additions
 
 
 def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, object], doctree: object) -> None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from bs4 import Tag
 
 NOT_PROSE = ".cell, pre, script, style, svg, .headerlink, .solution, .toctree-wrapper, .autosummary, .api-contents"
-ASKING = ".guess-options, .answer-form, .done-checkbox"  # controls, and replies that an excerpt would give away
+# Controls, and replies that an excerpt would give away.
+ASKING = ".guess-options, .answer-form, .done-checkbox, .workbench-elsewhere"
 HEADINGS = ["h1", "h2", "h3", "h4"]
 
 

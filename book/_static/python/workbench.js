@@ -52,7 +52,7 @@
       });
       for (const button of place.querySelectorAll("button")) button.onclick = () => this.press(button.dataset.do);
       // Otherwise the next key pressed here would overwrite work done since in another tab, or before Back.
-      for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.catchUp());
+      addEventListener("book-kept", () => this.catchUp());
       benches.push(this);
       this.showButtons();
     }
@@ -66,13 +66,13 @@
     }
 
     catchUp() {
-      if (!this.isUnsaved && this.keptCode() !== this.editor.code) this.editor.code = this.keptCode();
+      if (this.keptCode() !== this.editor.code) this.editor.code = this.keptCode();
     }
 
     edited() {
       const { code } = this.editor;
-      this.isUnsaved = !book.kept.set(this.name, code === this.task.starter ? null : code);
-      this.part("unsaved").textContent = this.isUnsaved ? UNSAVED : "";
+      const isStored = book.kept.set(this.name, code === this.task.starter ? null : code);
+      this.part("unsaved").textContent = isStored ? "" : UNSAVED;
       this.markIfOld();
     }
 
