@@ -17,7 +17,7 @@ PAGE = ROOT / "_build/html/book/start/creator.html"
 RULES = (ROOT / "book/_static/arcade/rules.js").read_text(encoding="utf-8")
 
 # The chapter's markets. The JavaScript is given the built page's numbers, so a slip in those fails too.
-DAYS, VIEWERS, RIVALS_EFFORT, SLOTS = 20, 1000, 0.4, 10_000
+DAYS, USERS, RIVALS_EFFORT, SLOTS = 20, 1000, 0.4, 10_000
 MARKET = content.Market([[1]], producers=2, horizon=DAYS, discount=0.9, cost_exponent=2)
 PLATFORMS = {
     "lottery": content.LinHedge(0, 0.1),
@@ -28,7 +28,7 @@ SEASON = clicks.Market([0.5, 0.5], SLOTS, clicks.Quadratic(5))
 MECHANISMS = {"learner": clicks.UCB, "inspector": clicks.UCBS}
 
 rng = np.random.default_rng(0)
-# The second half meet the inspector's standard, some exactly, until a day of rest.
+# The second half meet the inspector's threshold, some exactly, until a day of rest.
 EFFORT_PLANS = np.vstack([rng.integers(15, size=(DAYS, DAYS)), rng.integers(8, 15, (DAYS, DAYS)) * (1 - np.eye(DAYS))])
 EFFORT_PLANS /= 20
 # For each: the platform, your click rates, the rival's, and whether you are removed.
@@ -63,10 +63,10 @@ def against_the_rival(plan):
 
 
 def effort_season(platform, plan):
-    """The package's viewers on each day, followed by its payoff."""
+    """The package's users on each day, followed by its payoff."""
     game, profile = content.Game(MARKET, PLATFORMS[platform]), against_the_rival(plan)
     payoff = game.payoffs(profile).mean[0] / (MARKET.discount ** np.arange(1, DAYS + 1)).sum()
-    return VIEWERS * np.append(game.shares(profile).mean[0], payoff)
+    return USERS * np.append(game.shares(profile).mean[0], payoff)
 
 
 @cache
@@ -185,15 +185,15 @@ def test_a_reader_plays_game_1_by_keyboard_and_is_removed(address, tab):
         tab.keyboard.press(key)
     # Holding stops at the removal, so that the reader can stop working.
     assert board.locator("[aria-live=polite]").text_content() == (
-        "Day 2: 507 viewers, minus 122.5 for effort, leaves 384.5 coins. "
-        "That video was below the standard. You are out!"
+        "Day 2: 507 users, minus 122.5 for effort, leaves 384.5 coins. "
+        "That video was below the threshold. You are out!"
     )
     board.get_by_role("slider").press("Home")
     press(board, "Hold to the end")
     score = f"{effort_season('inspector', [0.5, 0.35] + [0] * 18)[-1]:.1f}"
     best = f"{effort_season('inspector', [0.4] * 19 + [0])[-1]:.1f}"
     assert (part(board, "score").text_content(), part(board, "bestScore").text_content()) == (score, best)
-    assert "0.35 on day 2 fell below the standard of 0.4" in tab.locator(":focus").text_content()
+    assert "0.35 on day 2 fell below the threshold of 0.4" in tab.locator(":focus").text_content()
     assert part(board, "choice").locator(".arcade-best").count() == DAYS
 
     press(board, "Play again")

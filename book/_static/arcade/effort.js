@@ -18,14 +18,14 @@
   window.arcade.games.effort = class {
     label = "Game 1: choose your effort";
     choiceName = "effort";
-    shownName = "your viewers";
+    shownName = "your users";
     scoreName = "payoff";
     opening = 0.5;
     worksOnAfterRemoval = true;
     format = tenths;
 
     constructor(numbers, platform) {
-      Object.assign(this, { numbers, platform, season: new EffortSeason(numbers, platform), seats: numbers.viewers });
+      Object.assign(this, { numbers, platform, season: new EffortSeason(numbers, platform), seats: numbers.users });
     }
 
     describe(effort, loudness) {
@@ -37,21 +37,21 @@
     get crowd() {
       const { days, audience } = this.season;
       const yours = days.length < this.numbers.days ? audience : days.at(-1).shown;
-      const caption = `viewers on day ${Math.min(days.length + 1, this.numbers.days)}`;
+      const caption = `users on day ${Math.min(days.length + 1, this.numbers.days)}`;
       return { caption, yours, rivals: this.seats - yours, yoursActive: yours, rivalsActive: this.seats - yours };
     }
 
     get report() {
       const { days, audience, removedOn } = this.season;
-      if (!days.length) return `${Math.round(audience)} viewers await your first video. How hard will you work?`;
+      if (!days.length) return `${Math.round(audience)} users await your first video. How hard will you work?`;
       const { shown, cost } = days.at(-1);
-      const viewers = Math.round(shown);
-      const account = `${viewers} viewers, minus ${coins(cost)} for effort, leaves ${coins(viewers - cost)} coins`;
+      const users = Math.round(shown);
+      const account = `${users} users, minus ${coins(cost)} for effort, leaves ${coins(users - cost)} coins`;
       const today = `Day ${days.length}: ${account}.`;
       if (days.length === this.numbers.days) return today;
-      if (removedOn === days.length) return `${today} That video was below the standard. You are out!`;
+      if (removedOn === days.length) return `${today} That video was below the threshold. You are out!`;
       if (removedOn) return `${today} You are out, and effort still costs.`;
-      const change = Math.round(audience) - viewers;
+      const change = Math.round(audience) - users;
       if (change === 0) return `${today} Your audience stays as it is.`;
       return `${today} Tomorrow you ${change > 0 ? "gain" : "lose"} ${Math.abs(change)}.`;
     }
@@ -79,21 +79,21 @@
         const waste = gap < NEAR ? "the little" : `the ${coins(spent)} coins per day`;
         return `The lottery never looks at your videos, so ${waste} that you spent bought nothing.`;
       }
-      if (gap < EXACT) return "Perfect: you met the standard exactly, until there was no tomorrow to lose.";
+      if (gap < EXACT) return "Perfect: you met the threshold exactly, until there was no tomorrow to lose.";
       if (season.removedOn && season.removedOn < numbers.days) {
         const { choice } = season.days[season.removedOn - 1];
         const wasted = season.days.slice(season.removedOn).some((day) => day.cost > 0);
         const ending = wasted ? "and you went on paying for videos that nobody saw" : "and nobody saw you again";
         const slip = `Your effort of ${choice} on day ${season.removedOn}`;
-        return `${slip} fell below the standard of ${platform.standard}, ${ending}.`;
+        return `${slip} fell below the threshold of ${platform.threshold}, ${ending}.`;
       }
-      if (gap < NEAR) return "You came within a coin: effort is worth only the viewers that it can still bring you.";
-      if (lastDaysCost > gap / 2) return "Close, but why work on the last day, when no viewers are left to win?";
+      if (gap < NEAR) return "You came within a coin: effort is worth only the users that it can still bring you.";
+      if (lastDaysCost > gap / 2) return "Close, but why work on the last day, when no users are left to win?";
       const side = spent < 0 ? "less" : "more";
       const spending = `You spent ${tenths(Math.abs(spent))} coins per day ${side} than the best response`;
-      if (spent < 0) return `${spending}, but that lost you ${tenths(-won)} viewers per day.`;
-      if (won > 0) return `${spending}, and that won you only ${tenths(won)} more viewers per day.`;
-      return `${spending} and won no more viewers, because effort buys less when it comes late or in bursts.`;
+      if (spent < 0) return `${spending}, but that lost you ${tenths(-won)} users per day.`;
+      if (won > 0) return `${spending}, and that won you only ${tenths(won)} more users per day.`;
+      return `${spending} and won no more users, because effort buys less when it comes late or in bursts.`;
     }
   };
 }

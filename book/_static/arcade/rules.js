@@ -4,7 +4,7 @@ window.arcade = {};
 {
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-  // Game 1: LinHedge, or PunishHedge if the standard is above 0. The rival always meets the standard.
+  // Game 1: LinHedge, or PunishHedge if the threshold is above 0. The rival always meets the threshold.
   class EffortSeason {
     days = [];
     lead = 0; // your total effort minus the rival's
@@ -14,22 +14,22 @@ window.arcade = {};
       Object.assign(this, { game, platform });
     }
 
-    // The viewers of your next video, which depend only on the earlier ones.
+    // The users of your next video, which depend only on the earlier ones.
     get audience() {
       if (this.removedOn) return 0;
       const { rate, exploration } = this.platform;
-      return this.game.viewers * ((1 - exploration) / (1 + Math.exp(-rate * this.lead)) + exploration / 2);
+      return this.game.users * ((1 - exploration) / (1 + Math.exp(-rate * this.lead)) + exploration / 2);
     }
 
     cost(effort) {
-      return this.game.viewers * effort ** this.game.costExponent;
+      return this.game.users * effort ** this.game.costExponent;
     }
 
     post(effort) {
       const [shown, cost] = [this.audience, this.cost(effort)];
       this.days.push({ choice: effort, shown, cost, earned: shown - cost });
       this.lead += effort - this.game.rival;
-      if (effort < this.platform.standard) this.removedOn ??= this.days.length;
+      if (effort < this.platform.threshold) this.removedOn ??= this.days.length;
     }
 
     // The average of `amount(day, number)` over the days so far, in which later days count less.
