@@ -44,6 +44,8 @@ def numbered_results() -> dict[str, Link]:
 
 def link_mentions(doctree: nodes.document, page: str, links: dict[str, Link]) -> None:
     """Link every mention of a result, and the first mention of a term under each heading."""
+    if not links:
+        return
     longest_first = (re.escape(words).replace(r"\ ", r"\s+") for words in sorted(links, key=len, reverse=True))
     mention = re.compile(rf"{BEFORE}({'|'.join(longest_first)})s?{AFTER}", re.IGNORECASE)
     linked: set[tuple[nodes.section, Link]] = set()
