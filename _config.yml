@@ -48,6 +48,7 @@ sphinx:
       - sphinx.ext.napoleon
       - api
       - code_links
+      - editors
       - execution
       - figures
       - folds
@@ -57,6 +58,7 @@ sphinx:
       - offline_maths
       - polish
       - printed
+      - runtime
     language: en
     bibtex_bibfiles: [book/references.bib]
     bibtex_reference_style: author_year
