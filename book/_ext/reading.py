@@ -63,7 +63,7 @@ def state_time(app: Sphinx, doctree: nodes.document) -> None:
     if (page := Path(app.env.doc2path(app.env.docname)).resolve()) in chapters():
         core = minutes(page)
         deeper = minutes(page, until=AFTER_THE_CORE[1:]) - core
-        words = f"About {core} minutes to the takeaways" + (f", and {deeper} more to go deeper." if deeper else ".")
+        words = f"About {core} minutes" + (f" to the takeaways, and {deeper} more to go deeper." if deeper else ".")
         doctree.next_node(nodes.section).insert(1, nodes.paragraph("", words, classes=["reading-time"]))
 
 

@@ -76,7 +76,7 @@ def expected_first_hits():
     wanted = {}
     for target in targets.targets().values():
         if target.is_result:
-            number = re.findall(r"^\w+ [\d()]+(?=:)", target.title)
+            number = re.findall(r"\(Hu et al\., (.*)\)$", target.title)
             wanted |= {key: [built(target.page), target.title] for key in [target.title, *number]}
     for box in blocks((targets.ROOT / "book/reference/glossary.md").read_text(encoding="utf-8")):
         for entry in re.findall(r"(?:^\S.*\n)+", box.source, re.MULTILINE) if box.kind == "glossary" else []:
@@ -158,7 +158,7 @@ def test_every_link_has_its_target_and_everything_marked_has_its_card():
         ("effort/game", "u", "a user"),
         ("clickbait/oracle", "u", "utility"),
         ("clickbait/oracle", "K", "number of arms"),
-        ("punishment/ceiling", "K", "welfare"),
+        ("start/learning", "K", "number of arms"),
         ("effort/linhedge", r"\sigma", "softmax"),
         ("further/partial", r"\sigma", "noise"),
     ],

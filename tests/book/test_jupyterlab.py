@@ -87,7 +87,7 @@ def read_the_chapter(tab, expect):
     proof.locator("summary").click()
     expect(proof.locator("p").first).to_be_visible()
 
-    prose.get_by_role("link", name="Hu et al. (2023)").first.click()
+    prose.get_by_role("link", name="Hu et al. (2026)").first.click()
     expect(prose.locator("li", has_text="Xinyan Hu")).to_be_in_viewport()
 
 

@@ -65,7 +65,7 @@ def test_a_solution_is_folded_text_and_never_code(page):
 @pytest.mark.parametrize(
     ("myst", "markdown"),
     [
-        ("{cite:t}`hu2023incentivizing`", "[Hu et al. (2023)](#cite-hu2023incentivizing)"),
+        ("{cite:t}`hu2023incentivizing`", "[Hu et al. (2026)](#cite-hu2023incentivizing)"),
         ("{cite:p}`neu2020efficient`", "([Neu and Olkhovskaya, 2020](#cite-neu2020efficient))"),
         ("{ref}`the\ngame <ch-game>`", "[the game](../effort/game.ipynb#ch-game)"),
         ("{ref}`game-fold`", "[When to fold](../effort/game.ipynb#game-fold)"),
