@@ -94,7 +94,7 @@ def test_a_name_a_number_or_a_term_is_the_first_hit(visit):
     wanted |= {
         "theorem2": wanted["Theorem 2"],
         "lemma 3(1)": wanted["Lemma 3"],
-        "welfare ceiling": wanted["The welfare ceiling"],
+        "welfare ceiling": wanted["No rule beats the welfare ceiling"],
         "Nash equilibria": wanted["equilibrium"],
         "sofmax": wanted["softmax"],
         "hedge_effort": ["book/reference/api/bounds-effort.html", "content.bounds.hedge_effort"],
@@ -158,7 +158,7 @@ def test_every_link_has_its_target_and_everything_marked_has_its_card():
         ("effort/game", "u", "a user"),
         ("clickbait/oracle", "u", "utility"),
         ("clickbait/oracle", "K", "number of arms"),
-        ("start/learning", "K", "number of arms"),
+        ("punishment/ceiling", "Y", "welfare"),
         ("effort/linhedge", r"\sigma", "softmax"),
         ("further/partial", r"\sigma", "noise"),
     ],

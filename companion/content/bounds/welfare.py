@@ -125,7 +125,7 @@ def round_ceiling(market: Market) -> float:
 
 @require.takes(Market)
 def relaxed_welfare(market: Market) -> float:
-    """R, at least program (5): users are assigned and do not choose. An upper bound on R unless `ceiling_is_exact`.
+    """J, the design problem with users assigned and not choosing. An upper bound on J unless `ceiling_is_exact`.
 
     Args:
         market: Any market. Each producer spends what their own group pays, at their own cost.
@@ -213,7 +213,7 @@ def rotation_welfare(market: Market) -> float:
 
 
 def _shared_budget(market: Market) -> tuple[float, int]:
-    """β^(1/c) K, and the number of groups in K's partition."""
+    """β^(1/c) Y, and the number of groups in Y's partition."""
     if one_group_is_best(market):
         return single_producer_welfare(market), 1
     score = Score.ceiling(market)

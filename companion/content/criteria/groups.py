@@ -60,12 +60,12 @@ class Score(NamedTuple):
 
     @classmethod
     def relaxation(cls, market: Market) -> Score:
-        """Each producer spends what its own group pays; the best total is R / β^(1/c)."""
+        """Each producer spends what its own group pays; the best total is J / β^(1/c)."""
         return cls(1 / market.cost_exponent, 1)._with_costs(market)
 
     @classmethod
     def ceiling(cls, market: Market) -> Score:
-        """All producers share one budget; the best total is K^c′. For c > 1."""
+        """All producers share one budget; the best total is Y^c′. For c > 1."""
         return cls(0, market.cost_exponent / (market.cost_exponent - 1))._with_costs(market)
 
     def _with_costs(self, market: Market) -> Score:
@@ -109,7 +109,7 @@ def one_group_is_best(market: Market) -> bool:
 
 
 def limit_bound(market: Market) -> float:
-    """√S, at least G: S is |E[u]|² plus the P - 1 largest eigenvalues of the users' covariance."""
+    """√Z, at least G: Z is |E[u]|² plus the P - 1 largest eigenvalues of the users' covariance."""
     if market.producers > min(market.users.shape):
         return 1.0
     spread = (market.users - market.mean_user) * np.sqrt(market.weights)[:, None]
@@ -118,6 +118,6 @@ def limit_bound(market: Market) -> float:
 
 
 def ceiling_bound(market: Market) -> float:
-    """β^(1/c) |E[u]|^(2/c) S^(1/2 - 1/c), at least the ceiling when c ≥ 2."""
+    """β^(1/c) |E[u]|^(2/c) Z^(1/2 - 1/c), at least the ceiling when c ≥ 2."""
     effort = cheapest_cost(market).effort_worth(market.discount * market.agreement**2)
     return effort * limit_bound(market) ** (1 - 2 / market.cost_exponent)
