@@ -18,7 +18,7 @@ LAYERS = [
     {"nash", "learning", "cores"},
     {"budgets"},
     {"content", "clicks"},
-    {"show", "results", "course", "sweep"},
+    {"show", "results", "course", "sweep", "lab"},
     {"data"},
     {"cli"},
 ]

@@ -12,6 +12,7 @@ from companion.content.contest.replies import ReplySearch
 from companion.content.contest.rivals import Rivals, tabulated_rivals
 from companion.content.contest.settings import Contest
 from companion.content.contest.starts import fresh_plans
+from companion.content.contest.watching import News, tell
 from companion.content.play.rounds import by_round
 from companion.content.search.tolerance import exact_tolerance, most_tolerated
 from companion.estimate import Array
@@ -73,10 +74,12 @@ class MixedSolver:
         field, cap = self.field, most_tolerated(self.contest.market, self.classes.profile(mixtures))
         self.nearly_done |= thorough
         attention = field.attention([mixture.chances for mixture in mixtures])
-        return [
+        replies = [
             self._replies(tabulated_rivals(own, field, field.table(won)), mixture, cap, thorough)
             for own, mixture, won in zip(self.own_contests, mixtures, attention, strict=True)
         ]
+        tell(News("mixing", max(float(each.gain / each.tolerance) for each in replies)))
+        return replies
 
     def _replies(self, rivals: Rivals, mixture: Mixture, cap: float, thorough: bool) -> Replies:
         market, plans = rivals.contest.market, by_round(mixture.strategies)

@@ -9,6 +9,7 @@ from companion import budgets
 from companion.content.contest.ascent import improved
 from companion.content.contest.replies import ReplySearch
 from companion.content.contest.rivals import Rivals
+from companion.content.contest.watching import News, tell
 from companion.content.play.rounds import by_round
 from companion.content.search.openings import openings
 from companion.content.search.problem import Deviation, Findings, Problem
@@ -35,6 +36,7 @@ def _search(rivals: Rivals, problem: Problem) -> Findings:
     stops = best_stops(problem, standard.floor * standard.line) if standard else Findings([])
     if rivals.contest.floor_is_enough:
         return stops
+    tell(News("checking"))
     pool = by_round(np.concatenate([profile.strategies[group[0]] for group in profile.groups()]))
     replies = ReplySearch(rivals, by_round(problem.support), problem.chances, pool, tolerance, rng)
     grid = replies.on_grid()
