@@ -52,6 +52,7 @@ sphinx:
       - execution
       - figures
       - folds
+      - lab
       - launch
       - lookup
       - meanings

@@ -11,6 +11,10 @@ parts:
         title: Online learning
       - file: book/start/games
         title: Games
+  - caption: Laboratory
+    chapters:
+      - file: book/start/lab
+        title: Solve your own market
   - caption: Learning erodes effort
     numbered: 1
     chapters:

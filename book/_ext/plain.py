@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from figures import suggestion
+from lab import published_address
 from myst_blocks import Block, blocks
 from targets import EQUATION, address, authors_and_year, reference, targets
 
@@ -89,6 +90,9 @@ class Translator:
                 words, setting = suggestion(found["content"])
                 stops = ", ".join(f"{keyword.replace('_', ' ')}: {text}" for keyword, text in setting.items())
                 return f"{words} *({stops or 'Reset'})*"
+            case "lab":
+                words, setting = suggestion(found["content"])
+                return f"[{words}]({link})" if (link := published_address(setting)) else f"{words} *(on the site)*"
             case "eq":
                 return self._link(f"({targets()[found['content']].title})", found["content"])
             case "cite:t":

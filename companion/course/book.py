@@ -8,6 +8,7 @@ from companion.course.exercise import Exercise
 from companion.course.parse import read_chapter
 
 PARTS = ("start", "effort", "punishment", "clickbait", "further")
+LABORATORY = "lab.md"  # it lies among the chapters, but is none
 
 # A wheel carries the chapters beside this file; a checkout has them at its root.
 PACKAGED = Path(__file__).with_name("chapters")
@@ -18,7 +19,7 @@ def chapters() -> list[Path]:
     """The pages of the five parts, in the order of the table of contents."""
     contents = (ROOT / "_toc.yml").read_text(encoding="utf-8").split()
     place = {ROOT / f"{word}.md": index for index, word in enumerate(contents)}
-    pages = [page for part in PARTS for page in sorted((ROOT / "book" / part).glob("*.md"))]
+    pages = [page for part in PARTS for page in sorted((ROOT / "book" / part).glob("*.md")) if page.name != LABORATORY]
     return sorted(pages, key=lambda page: place.get(page, len(contents)))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from companion import content, nash, require
 from companion.content.contest.watching import News, watched_by
 from companion.lab import model
-from companion.lab.serving import roles
+from companion.lab.serving import kinds_of_plan, roles
 from companion.lab.setting import Setting, checked
 from companion.nash.mixed import named
 
@@ -70,9 +70,11 @@ def _equilibrium(setting: Setting, game: content.Game, profile: nash.MixedProfil
     groups = [
         {
             "name": named(_kind_of_producer(setting, group[0]), group),
+            "amateur": _kind_of_producer(setting, group[0]) == "amateur",
             "producers": group,
             "plans": profile.strategies[group[0]].tolist(),
             "chances": profile.probabilities[group[0]].tolist(),
+            "kinds": kinds_of_plan(game.market, profile, group[0]).tolist(),
             "payoff": float(payoffs[group[0]]),
             "roles": roles(game, profile, group),
         }
