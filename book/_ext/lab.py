@@ -29,7 +29,19 @@ OPENING = {
     "exponent": "4",
     "rate": "0.8",
 }
-SCRIPTS = "solved", "elements", "address", "solver", "controls", "plane", "effort", "readouts", "panel", "status", "main"
+SCRIPTS = (
+    "solved",
+    "elements",
+    "address",
+    "solver",
+    "controls",
+    "plane",
+    "effort",
+    "readouts",
+    "panel",
+    "status",
+    "main",
+)
 AFTER_THE_SITES_SCRIPTS = 900  # Sphinx gives those of _config.yml the priority 800
 LINK = re.compile(r"\{lab\}`([^`]+)`")
 PLAN_DIGITS = 4  # of a plan that is solved beforehand. It is only drawn, and more would fill the page

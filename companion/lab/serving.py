@@ -32,7 +32,9 @@ def roles(game: content.Game, profile: nash.MixedProfile, group: list[int]) -> l
             chance, given = _given(profile, first, chosen)
             # A rule scores each user apart, so one user's attention is the share in a market of that user alone.
             shares = [audience.shares(given).mean[first].mean() for audience in audiences]
-            found.append({"kind": kind, "chance": chance, "attention": [len(group) * chance * float(s) for s in shares]})
+            found.append(
+                {"kind": kind, "chance": chance, "attention": [len(group) * chance * float(s) for s in shares]}
+            )
     return found
 
 

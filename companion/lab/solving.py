@@ -59,7 +59,6 @@ def solve(request: dict[str, Any], report: Callable[[Any], None] = lambda news: 
         "check": _evidence(check),
         "ceiling": float(content.bounds.welfare_ceiling(game.market)),  # exact, since the users are few
         "topic": model.prescribed_topic(setting) if setting["threshold"] else None,
-        "rule": type(game.algorithm).__name__,
         "program": model.program(setting),
     }
 

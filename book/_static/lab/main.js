@@ -19,7 +19,7 @@ window.book.load("python/client.js").then(() => {
     remember();
     return location.href;
   });
-  const reset = button("Start again", () => visit(""));
+  const reset = button("Reset", () => visit(""));
   const dock = html("div", { class: "lab-dock" }, status.element, controls.element);
 
   function draw() {
@@ -27,7 +27,7 @@ window.book.load("python/client.js").then(() => {
     const inUse = panels.slice(0, settings.length);
     root.classList.toggle("lab-comparing", inUse.length > 1);
     panels[1].element.hidden = inUse.length === 1;
-    compare.textContent = inUse.length > 1 ? "Show one platform" : "Compare two platforms";
+    compare.textContent = inUse.length > 1 ? "Show only one" : "Compare two";
     inUse.forEach((panel, at) => {
       panel.receive(inUse.length > 1 ? `Platform ${at + 1}` : "Platform", settings[at], solver.answerTo(settings[at]));
     });

@@ -2,7 +2,6 @@
 {
   const { lab } = window.book;
   const { html, copyButton } = lab;
-  const TALLEST_CHART = 260; // pixels
 
   function platformInWords({ rate, falling, memory, places, threshold }) {
     const dials = [`η ${rate}${falling ? "/√t" : ""}`, memory < 1 && `ρ ${memory}`, places > 1 && `${places} places`, threshold && `q ${threshold}`];
@@ -35,10 +34,10 @@
         { class: "lab-panel", role: "group" },
         area("head", html("p", {}, this.#title, " ", this.#dials), this.#badge),
         area("welfare", welfare),
-        area("plane", caption("Users, and the posts made"), this.#plane.element),
-        area("effort", caption("Effort in each round"), effort),
+        area("plane", caption("Users and posts"), this.#plane.element),
+        area("effort", caption("Effort"), effort),
         area("key", key),
-        area("serving", caption("Who gets each user's attention"), serving),
+        area("serving", caption("Who serves each user"), serving),
         area("check", check, this.#copy),
         area("program", this.#program),
       );
@@ -58,14 +57,13 @@
     draw(state, top) {
       this.#plane.showUsers(state);
       const { answer, setting } = this.shown ?? {};
-      const width = this.#parts.effort.clientWidth;
-      const inputs = [answer, top, width, this.#plane.element.clientWidth];
+      const [width, height] = [this.#parts.effort.clientWidth, this.#plane.element.clientHeight];
+      const inputs = [answer, top, width, height];
       if (inputs.every((input, at) => input === this.#drawn[at])) return;
       this.#drawn = inputs;
       this.#plane.showAnswer(answer, setting?.threshold, top);
       if (!answer) return;
       const { equilibrium } = answer;
-      const height = Math.min(width, TALLEST_CHART);
       const none = () => [html("p", {}, "None to show.")];
       this.#parts.welfare.replaceChildren(...lab.welfareReadout(answer));
       this.#parts.key.replaceChildren(...(equilibrium ? lab.keyReadout(equilibrium) : []));

@@ -28,7 +28,8 @@
       const each = group.producers.length > 1 ? " each" : "";
       const plans = mixes ? `a mixture of ${group.plans.length} plans` : "one plan";
       const entries = group.roles.filter(({ chance }) => chance >= NOTICEABLE).map(entry);
-      return html("p", {}, html("b", {}, group.name), `: ${plans}, payoff ${group.payoff.toFixed(2)}${each} `, ...entries);
+      const summary = html("span", {}, html("b", {}, group.name), `: ${plans}, payoff ${group.payoff.toFixed(2)}${each}`);
+      return html("p", {}, summary, ...entries);
     });
 
   lab.servingReadout = ({ groups }, { weights }) =>
@@ -59,10 +60,10 @@
     return `Of ${tried.toLocaleString("en-GB")} plans tried, ${best}. ${allowed} That is evidence, and no proof.`;
   }
 
-  lab.verdictOf = ({ holds, evidence }) => (holds ? `holds by ${evidence}` : "does not hold");
+  const verdictOf = ({ holds, evidence }) => (holds ? `holds by ${evidence}` : "does not hold");
 
   lab.checkReadout = ({ check }) => [
-    html("p", {}, html("b", {}, `The check ${lab.verdictOf(check)}.`), ` ${evidenceInWords(check)}`),
+    html("p", {}, html("b", {}, `The check ${verdictOf(check)}.`), ` ${evidenceInWords(check)}`),
     html("p", {}, html("samp", {}, check.text)),
   ];
 }

@@ -23,12 +23,12 @@
 
   function solved(answers) {
     const outcome = ({ equilibrium }) => (equilibrium ? equilibrium.welfare.toFixed(3) : "unknown");
-    const [{ equilibrium, check }] = answers;
+    const [{ equilibrium }] = answers;
     const seconds = lab.sum(answers.map(({ seconds = 0 }) => seconds));
     const detail = seconds ? `Solved here in ${rounded(seconds, 2)} s.` : "Solved beforehand.";
     if (answers.length > 1) return { words: `Welfare ${answers.map(outcome).join(" against ")}.`, detail };
     if (!equilibrium) return { words: "No equilibrium was found." };
-    return { words: `${equilibrium.mixed ? "Mixed" : "Pure"} equilibrium, welfare ${outcome(answers[0])}; ${lab.verdictOf(check)}.`, detail };
+    return { words: `${equilibrium.mixed ? "Mixed" : "Pure"} equilibrium, welfare ${outcome(answers[0])}.`, detail };
   }
 
   function describe(solver, settings) {
@@ -40,7 +40,7 @@
     if (obstacle) return isSolved ? solved(answers) : { words: obstacle };
     if (!solver.isAsked) {
       const action = `${isSolved ? "Load Python" : "Solve"} (${megabytes} MB)`;
-      return { ...(isSolved ? solved(answers) : { words: "To solve this market, the page must download Python." }), action };
+      return { ...(isSolved ? solved(answers) : { words: "Solving this needs Python. It runs on your device." }), action };
     }
     if (isSolved) return solved(answers);
     return solver.halt ? { words: "Stopped.", action: "Solve" } : { words: "This one takes longer. Let go to solve it." };
