@@ -9,7 +9,7 @@ import pytest
 from myst_blocks import blocks
 from plain import Translator
 
-from companion import nash
+from companion import budgets, nash
 from companion.lab import model, setting, solve
 
 SITE = Path(__file__).parents[2] / "_build/html"
@@ -109,6 +109,19 @@ def test_the_page_solves_five_markets_as_the_package_does_and_a_slow_one_can_be_
     assert tab.locator(STALE).count() == 1
     tab.evaluate(GO, "rate=0.5")  # Python starts again by itself
     tab.wait_for_selector(FRESH)
+
+
+@pytest.mark.usefixtures("runtime")
+def test_when_no_equilibrium_is_found_none_is_drawn(visit, monkeypatch):
+    tab = visit(MARKETS["mixed"])
+    monkeypatch.setattr(budgets, "CONTEST_STEPS", 1)
+    failure = solve({"setting": settings_in(tab.url)[0]})
+    tab.evaluate(
+        "answer => { book.Python.prototype.call = function () { this.isReady = true; return answer; }; }", failure
+    )
+    press(tab, "Solve (")
+    tab.locator(FRESH).get_by_text("No equilibrium was found").wait_for()
+    assert tab.locator(".lab-post, .lab-panel polyline, .lab-bar, .lab-welfare").count() == 0
 
 
 def test_it_opens_solved_with_no_download_and_a_change_is_stale_at_once(visit, tab):

@@ -88,7 +88,7 @@
   }
 
   function platformNote({ threshold, places }) {
-    if (threshold) return "A threshold switches memory and slate off. Every post must be on one topic, at first the mean user's.";
+    if (threshold) return "A threshold switches memory and slate off. Its topic starts at the mean user.";
     if (places > 1) return "Each place gets that part of the attention of the place above it.";
     return "A post counts ρ times as much with each round that passes.";
   }
@@ -106,7 +106,7 @@
         ],
       };
     };
-    const advice = "Drag a user round to change their taste, and outwards to make them commoner. Arrow keys do the same.";
+    const advice = "Drag a user round to change their taste, and outwards to make them commoner. Arrow keys work too.";
     return [
       { title: () => "Users", controls: [userButtons(change), note(() => advice)] },
       { title: () => "Producers", controls: ofMarket("producers", "patience", "cost", "exponent", "amateurs", "gap") },

@@ -44,9 +44,10 @@
     const words = (text, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, text);
 
     const levels = [0, top / 2, top];
-    const plans = visiblePlans(equilibrium).map(({ efforts, chance, colour }) =>
-      line(efforts, { stroke: colour, "stroke-width": 1 + 2 * chance ** 0.5, opacity: Math.min(2.5 * chance ** 0.5, 1) }),
-    );
+    const plans = visiblePlans(equilibrium).map(({ efforts, chance, colour }) => {
+      const boldness = Math.sqrt(chance); // so that one plan among a hundred still shows
+      return line(efforts, { stroke: colour, "stroke-width": 1 + 2 * boldness, opacity: Math.min(2.5 * boldness, 1) });
+    });
     const mixers = equilibrium.groups.filter(({ plans }) => plans.length > 1);
     return svg(
       "svg",

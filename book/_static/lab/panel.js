@@ -4,7 +4,12 @@
   const { html, copyButton } = lab;
 
   function platformInWords({ rate, falling, memory, places, threshold }) {
-    const dials = [`η ${rate}${falling ? "/√t" : ""}`, memory < 1 && `ρ ${memory}`, places > 1 && `${places} places`, threshold && `q ${threshold}`];
+    const dials = [
+      `η ${rate}${falling ? "/√t" : ""}`,
+      memory < 1 && `ρ ${memory}`,
+      places > 1 && `${places} places`,
+      threshold && `q ${threshold}`,
+    ];
     return dials.filter(Boolean).join(", ");
   }
 
@@ -21,6 +26,7 @@
     #program = html("pre", { tabindex: 0, role: "group", "aria-label": "The Python", hidden: "" });
     #copy = copyButton("Copy the Python", () => {
       this.#program.hidden = false;
+      this.#program.scrollIntoView({ block: "nearest" });
       return this.#program.textContent;
     });
 
@@ -64,12 +70,13 @@
       this.#plane.showAnswer(answer, setting?.threshold, top);
       if (!answer) return;
       const { equilibrium } = answer;
-      const none = () => [html("p", {}, "None to show.")];
-      this.#parts.welfare.replaceChildren(...lab.welfareReadout(answer));
-      this.#parts.key.replaceChildren(...(equilibrium ? lab.keyReadout(equilibrium) : []));
-      this.#parts.effort.replaceChildren(...(equilibrium ? [lab.effortChart(equilibrium, setting, top, width, height)] : none()));
-      this.#parts.serving.replaceChildren(...(equilibrium ? lab.servingReadout(equilibrium, setting) : none()));
-      this.#parts.check.replaceChildren(...lab.checkReadout(answer));
+      const none = () => html("p", {}, "None to show.");
+      const { welfare, key, effort, serving, check } = this.#parts;
+      welfare.replaceChildren(...lab.welfareReadout(answer));
+      key.replaceChildren(...(equilibrium ? lab.keyReadout(equilibrium) : []));
+      effort.replaceChildren(equilibrium ? lab.effortChart(equilibrium, setting, top, width, height) : none());
+      serving.replaceChildren(...(equilibrium ? lab.servingReadout(equilibrium, setting) : [none()]));
+      check.replaceChildren(...lab.checkReadout(answer));
       this.#program.textContent = answer.program;
     }
   };

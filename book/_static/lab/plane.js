@@ -5,6 +5,7 @@
   const { html, svg, clamp, sum, percent, letter, visiblePlans } = lab;
   const LIMITS = lab.dials.users;
   const MARGIN = { axes: 34, far: 20 }; // pixels: for the labels, and for a user on the arc
+  const DOT = 0.4; // a post's dot grows slowly with the picture and with its chance, so that rare ones still show
   const DEGREE = Math.PI / 180;
   // What each key adds to a taste and to a weight. Left and right follow the arc.
   const KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 0.02], ArrowDown: [0, -0.02] };
@@ -60,12 +61,12 @@
     // `top` is the effort at the arc.
     showAnswer(answer, threshold, top) {
       this.#picture.setAttribute("viewBox", `0 0 ${this.#size} ${this.#size}`);
-      this.#picture.ariaLabel = answer?.equilibrium ? "The posts made in equilibrium, as points between baking and barbecue." : "The plane of tastes.";
+      this.#picture.ariaLabel = answer?.equilibrium ? "The posts made, between baking and barbecue." : "No posts.";
       this.#drawFrame(top);
       const dots = visiblePlans(answer?.equilibrium).flatMap(({ posts, chance, colour }) =>
         posts.slice(0, -1).map((post) => {
           const [cx, cy] = this.#place(post.map((entry) => entry / top));
-          const r = Math.max(Math.sqrt(chance ** 0.5 * this.#radius) / 2.6, 1);
+          const r = Math.max(DOT * Math.sqrt(this.#radius) * chance ** 0.25, 1);
           return svg("circle", { cx, cy, r, fill: colour, class: "lab-post" });
         }),
       );
@@ -97,8 +98,9 @@
 
     #newUser(at) {
       const range = { "aria-valuemin": LIMITS.tastes.low, "aria-valuemax": LIMITS.tastes.high };
-      const attributes = { class: "lab-user", role: "slider", tabindex: 0, "aria-label": `User ${letter(at)}`, ...range };
+      const attributes = { class: "lab-user", role: "slider", tabindex: 0, ...range };
       const user = html("div", attributes, html("span", {}, letter(at)));
+      user.ariaLabel = `User ${letter(at)}`;
       user.onfocus = () => this.#change((state) => (state.chosen = at));
       user.onpointerdown = (event) => this.#drag(user, at, event);
       user.onkeydown = (event) => {

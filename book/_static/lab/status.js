@@ -7,7 +7,8 @@
   // Each of these functions returns the `words`, and maybe a `detail`, a `progress` from 0 to 1, and an `action`.
   function atWork({ key, news: { stage, part, excess } }, settings) {
     if (stage === "loading") {
-      return part < 1 ? { words: "Loading Python…", detail: lab.percent(part), progress: part } : { words: "Starting Python…" };
+      if (part < 1) return { words: "Loading Python…", detail: lab.percent(part), progress: part };
+      return { words: "Starting Python…" };
     }
     const number = settings.map(lab.keyOf).indexOf(key);
     if (number < 0) return { words: "Solving…" }; // the news is of a setting that the reader has left
@@ -39,11 +40,12 @@
     if (solver.halt instanceof Error) return { words: solver.halt.message, action: "Try again" };
     if (obstacle) return isSolved ? solved(answers) : { words: obstacle };
     if (!solver.isAsked) {
-      const action = `${isSolved ? "Load Python" : "Solve"} (${megabytes} MB)`;
-      return { ...(isSolved ? solved(answers) : { words: "Solving this needs Python. It runs on your device." }), action };
+      if (isSolved) return { ...solved(answers), action: `Load Python (${megabytes} MB)` };
+      return { words: "Solving this needs Python. It runs on your device.", action: `Solve (${megabytes} MB)` };
     }
     if (isSolved) return solved(answers);
-    return solver.halt ? { words: "Stopped.", action: "Solve" } : { words: "This one takes longer. Let go to solve it." };
+    if (solver.halt) return { words: "Stopped.", action: "Solve" };
+    return { words: "This one takes longer. Let go to solve it." };
   }
 
   lab.Status = class {
