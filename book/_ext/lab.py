@@ -20,15 +20,8 @@ from companion.lab import setting, solve
 
 PAGE, ANCHOR = "book/start/lab", "laboratory"
 # Its equilibrium is pure, and so are those near it, so that a reader's first changes are answered at once.
-OPENING = {
-    "tastes": "8,40,84",
-    "weights": "1,0.6,0.9",
-    "producers": "3",
-    "amateurs": "1",
-    "gap": "3",
-    "exponent": "4",
-    "rate": "0.8",
-}
+# Its costs are equal, since mixtures at the fastest rates take many times as long to find where they differ.
+OPENING = {"tastes": "4,35,86", "weights": "1,0.4,0.9", "producers": "3", "exponent": "4", "rate": "1.5"}
 SCRIPTS = (
     "solved",
     "elements",

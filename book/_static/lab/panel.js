@@ -23,10 +23,9 @@
     #parts = Object.fromEntries(
       ["welfare", "key", "effort", "serving", "check"].map((name) => [name, html("div", { class: "lab-result" })]),
     );
-    #program = html("pre", { tabindex: 0, role: "group", "aria-label": "The Python", hidden: "" });
+    #program = html("pre", { hidden: "" });
     #copy = copyButton("Copy the Python", () => {
       this.#program.hidden = false;
-      this.#program.scrollIntoView({ block: "nearest" });
       return this.#program.textContent;
     });
 

@@ -26,7 +26,7 @@
     const outcome = ({ equilibrium }) => (equilibrium ? equilibrium.welfare.toFixed(3) : "unknown");
     const [{ equilibrium }] = answers;
     const seconds = lab.sum(answers.map(({ seconds = 0 }) => seconds));
-    const detail = seconds ? `Solved here in ${rounded(seconds, 2)} s.` : "Solved beforehand.";
+    const detail = seconds ? `Solved here in ${rounded(seconds, 2)}\u00a0s.` : "Solved beforehand.";
     if (answers.length > 1) return { words: `Welfare ${answers.map(outcome).join(" against ")}.`, detail };
     if (!equilibrium) return { words: "No equilibrium was found." };
     return { words: `${equilibrium.mixed ? "Mixed" : "Pure"} equilibrium, welfare ${outcome(answers[0])}.`, detail };
