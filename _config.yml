@@ -56,6 +56,7 @@ sphinx:
       - finished
       - folds
       - guesses
+      - lab
       - launch
       - lookup
       - meanings

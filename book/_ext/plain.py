@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from figures import suggestion
+from lab import published_address
 from myst_blocks import Block, blocks
 from reading import core_minutes
 from targets import EQUATION, address, authors_and_year, reference, targets
@@ -114,6 +115,9 @@ class Translator:
                 return f"{words} *({stops or 'Reset'})*"
             case "minutes":
                 return str(core_minutes(found["content"]))
+            case "lab":
+                words, setting = suggestion(found["content"])
+                return f"[{words}]({link})" if (link := published_address(setting)) else f"{words} *(on the site)*"
             case "eq":
                 return self._link(f"({targets()[found['content']].title})", found["content"])
             case "cite:t":
