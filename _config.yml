@@ -116,6 +116,7 @@ sphinx:
       extra_footer: >-
         Text under CC BY 4.0 (except results derived from MovieLens), code under the MIT licence.
         Set in Adobe's Source Serif and Source Sans, under the SIL Open Font License.
+        Python in the page is Pyodide (MPL 2.0), with NumPy (BSD) and CodeMirror (MIT).
     latex_additional_files: [book/_ext/printed.sty]
     latex_domain_indices: false
     latex_show_pagerefs: true

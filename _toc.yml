@@ -77,6 +77,7 @@ parts:
         title: Lessons and questions
   - caption: Guides
     chapters:
+      - file: book/guides/page
       - file: book/guides/algorithm
       - file: book/guides/game
       - file: book/guides/inside

@@ -1,9 +1,11 @@
-"""Python in the page: elapsed time in Chromium to start it, and to check each coding exercise's solution.
+"""Python in the page: elapsed time in Chromium to start it, to check each exercise, and to solve a market.
 
 Each exercise gets a Python that has just started, so its time includes importing the package.
 """
 
 import json
+import math
+import random
 import shutil
 from contextlib import contextmanager
 from functools import partial
@@ -28,6 +30,17 @@ TIME_A_CHECK = """async (request) => {
   python.stop();
   return [status, (started - asked) / 1000, (done - started) / 1000];
 }"""
+
+TIME_A_SOLVE = """async ([setting, limit]) => {
+  const python = (window.python ??= new book.Python());
+  if (!python.isReady) await python.call("companion.lab.solve", { setting: {} });
+  const timer = setTimeout(() => python.stop(), 1000 * limit), asked = performance.now();
+  const answer = await python.call("companion.lab.solve", { setting }).catch(() => null);
+  clearTimeout(timer);
+  const found = answer?.equilibrium;
+  return [found ? (found.mixed ? "mixed" : "pure") : "unsolved", (performance.now() - asked) / 1000];
+}"""
+SETTINGS, LONGEST_SOLVE = 60, 20  # seconds
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -56,6 +69,32 @@ def tasks():
             yield json.loads(place["data-task"])
 
 
+def random_setting(rng):
+    """A setting of the laboratory's main dials. The rate is even on its slider, which is logarithmic."""
+    producers, users = rng.randint(2, 6), rng.randint(1, 6)
+    market = {
+        "tastes": [rng.uniform(0, 90) for _ in range(users)],
+        "weights": [rng.uniform(0.2, 1) for _ in range(users)],
+        "producers": producers,
+        "amateurs": rng.choice([0, rng.randrange(producers)]),
+        "patience": rng.uniform(0.6, 0.99),
+        "exponent": rng.uniform(1.5, 6),
+        "rounds": rng.randint(2, 12),
+        "rate": math.exp(rng.uniform(math.log(0.1), math.log(16))),
+    }
+    platforms = {}, {"memory": rng.random(), "places": rng.randint(1, 2)}, {"threshold": rng.uniform(0.1, 1)}
+    return market | rng.choice(platforms)
+
+
+def time_the_laboratory(tab):
+    rng = random.Random(2027)
+    solves = [tab.evaluate(TIME_A_SOLVE, [random_setting(rng), LONGEST_SOLVE]) for _ in range(SETTINGS)]
+    heading("laboratory", "settings", "within 1 s", "median (s)", "slowest (s)")
+    for kind in "all", "pure", "mixed", "unsolved":
+        if times := [time for found, time in solves if kind in ("all", found)]:
+            row(kind, len(times), sum(time < 1 for time in times), median(times), max(times))
+
+
 def main():
     if not ((SITE / "_static/runtime").exists() and shutil.which("chromium") and find_spec("playwright")):
         print("Skipped: this needs `make book` with npm, the `browser` extra and `chromium` on PATH.")
@@ -64,6 +103,7 @@ def main():
     starts, checks = [], {}
     with served_tab() as tab:
         tab.goto("book/effort/one-post.html")
+        time_the_laboratory(tab)
         for task in tasks():
             code = f"{task['starter']}\n\n{solutions[task['label']]}"
             status, start, checks[task["label"]] = tab.evaluate(TIME_A_CHECK, task | {"code": code})

@@ -185,8 +185,7 @@ def test_a_reader_plays_game_1_by_keyboard_and_is_removed(address, tab):
         tab.keyboard.press(key)
     # Holding stops at the removal, so that the reader can stop working.
     assert board.locator("[aria-live=polite]").text_content() == (
-        "Day 2: 507 users, minus 122.5 for effort, leaves 384.5 coins. "
-        "That video was below the threshold. You are out!"
+        "Day 2: 507 users, minus 122.5 for effort, leaves 384.5 coins. That video was below the threshold. You are out!"
     )
     board.get_by_role("slider").press("Home")
     press(board, "Hold to the end")

@@ -46,7 +46,7 @@ def direction_welfare(market: Market, margin: float = 0.0) -> float:
 
 @require.takes(Market)
 def single_producer_welfare(market: Market) -> float:
-    """Proposition 8: β^(1/c) |E[u]|, the value in program (5) of giving everyone to one producer.
+    """Proposition 8: β^(1/c) |E[u]|, the value in the design problem of giving everyone to one producer.
 
     Args:
         market: Any market. Its number of producers plays no part. If costs differ the cheapest is chosen.
@@ -83,7 +83,7 @@ def critical_angle(cost_exponent: float) -> float:
 
 @require.takes(Market)
 def two_user_welfare(market: Market) -> float:
-    """Proposition 11: the value of program (5) for two equally likely users and at least two producers.
+    """Proposition 11: the value of the design problem for two equally likely users and at least two producers.
 
     Args:
         market: A market with two users of equal weight, and two producers or more, of equal cost.

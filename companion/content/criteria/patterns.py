@@ -1,7 +1,7 @@
-"""Program (5) for a few users, by branch and bound over patterns.
+"""The design problem for a few users, by branch and bound over patterns.
 
 A pattern is a Boolean array (users, producers) that marks each user's favourites. It fixes every producer's share, and
-what is left of program (5) is convex. Its columns are the cheapest producers, in order of cost.
+what is left of the design problem is convex. Its columns are the cheapest producers, in order of cost.
 """
 
 import heapq
@@ -82,7 +82,7 @@ def realisable(users: Array, pattern: Pattern) -> bool:
 
 
 def best_pattern(market: Market, audience: Audience) -> tuple[float, Array, float]:
-    """The welfare and vectors of the best criteria, and a bound on the supremum of program (5)."""
+    """The welfare and vectors of the best criteria, and a bound on the supremum of the design problem."""
     score, scale = Score.relaxation(market), cheapest_cost(market).effort_worth(market.discount)
     negligible = cheapest_cost(market).effort_worth(1) * NEGLIGIBLE
     partitions = ranked_partitions(audience, score, market.producers)

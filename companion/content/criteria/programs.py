@@ -26,7 +26,7 @@ from companion.estimate import Array, Seed
 
 @require.takes(Market)
 def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
-    """Program (5): the criteria that give users most, among those that every producer can afford.
+    """The design problem: the criteria that give users most, among those that every producer can afford.
 
     Exact for one producer, a cost exponent of at most 2, or up to 16 distinct users (unless several have almost no
     weight; `.exact` tells). Beyond that a local search, seeded by `rng`, uses up to 1,000 producers. The vectors are
@@ -68,7 +68,7 @@ def optimal_criteria(market: Market, rng: Seed = 0) -> Criteria:
 
 @require.takes(Market)
 def limit_welfare(market: Market, rng: Seed = 0) -> Criteria:
-    """Program (6): the unit vectors that give users most. It is weighted spherical k-means.
+    """The cheap-effort problem: the unit vectors that give users most. It is weighted spherical k-means.
 
     Exact for one producer, a producer for each user, or up to 16 distinct users; by local search beyond. Producers
     that are not needed repeat the last vector.

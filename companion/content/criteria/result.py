@@ -16,7 +16,7 @@ EXACT_WITHIN = 1e-6
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Criteria:
-    """A feasible solution of program (5) or (6), and how far from the optimum it can be.
+    """A feasible solution of the design or cheap-effort problem, and how far from the optimum it can be.
 
     Attributes:
         vectors: One criterion a producer, shaped (producers, dimensions). Producers that are not needed are the

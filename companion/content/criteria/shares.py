@@ -29,7 +29,7 @@ def user_batches(users: int, producers: int) -> Iterator[slice]:
 
 
 def largest_feasible(market: Market, vectors: Array) -> tuple[float, Array]:
-    """The welfare and vectors of the largest multiple of `vectors` that is feasible in program (5).
+    """The welfare and vectors of the largest multiple of `vectors` that is feasible in the design problem.
 
     The vectors come back in the order of their producers, the cheapest first, and the other producers are idle. A
     near-tie counts against everyone in it, so the result stays feasible wherever a tie ends and a lead begins.
