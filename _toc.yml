@@ -38,7 +38,7 @@ parts:
       - file: book/punishment/direction
         title: One prescribed topic
       - file: book/punishment/utility
-        title: Individual promises
+        title: Individual criteria
       - file: book/punishment/cheap
         title: Cheap effort
       - file: book/punishment/specialise

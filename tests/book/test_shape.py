@@ -11,7 +11,9 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 LONGEST_CORE = 22  # minutes
 ENDING = ["## Takeaways", "## Going deeper", "## Further reading", "## Exercises"]
 CITATION = re.compile(r"\{cite(?::[tp])?\}`([^`]+)`")
-CODE_LINKS_AND_FORMULAS = re.compile(r"(?s:```\{code-cell\}.*?```)|<[^<>`]*>`|(?m:^(?:\(.*\)=|:\w+: .*)$)|\$[^$]+\$")
+CODE, LINK, FORMULA = r"(?s:```\{code-cell\}.*?```)", r"<[^<>`]*>`", r"\$\$[^$]+\$\$|\$[^$]+\$"
+LABEL = r"(?m:^(?:\(.*\)=|:\w+: .*|```\{solution-start\}.*)$)"
+NOT_WORDS = re.compile("|".join([CODE, LINK, LABEL, FORMULA]))
 AS_A_NOUN = "(?:a|the|its|their|one|own|individual|high|higher|low)"
 # Each word that the book does not use, with the one that it does.
 OTHER_WORDS = {
@@ -45,9 +47,7 @@ def test_a_short_core_ends_in_takeaways(page):
 def test_the_core_does_not_lean_on_the_sources(page):
     core = blocks(text(page).partition("\n## Takeaways\n")[0])
     unfolded = " ".join(block.source for block in core if "dropdown" not in block.options.get("class", ""))
-    assert (
-        re.findall(r"(?i)\b(?:the|our)\s+(?:sources?|poster|paper)\b", CODE_LINKS_AND_FORMULAS.sub("", unfolded)) == []
-    )
+    assert re.findall(r"(?i)\b(?:the|our)\s+(?:sources?|poster|paper)\b", NOT_WORDS.sub("", unfolded)) == []
 
 
 @each_lesson
@@ -69,7 +69,7 @@ def test_a_result_is_named_for_what_it_says(page):
 
 @each_lesson
 def test_one_word_for_one_thing(page):
-    prose = " ".join(CODE_LINKS_AND_FORMULAS.sub("", text(page)).split())
+    prose = " ".join(NOT_WORDS.sub("", text(page)).split())
     strays = {found: word for other, word in OTHER_WORDS.items() for found in re.findall(rf"(?i)\b{other}\b", prose)}
     assert strays == {}
 
