@@ -71,3 +71,20 @@ def tab(address, browser):
     yield tab
     tab.close()
     assert problems == []
+
+
+@pytest.fixture(scope="session")
+def axe(lacking):
+    """Call with a tab, and perhaps a selector: it gives each fault of accessibility as (impact, rule, markup)."""
+    try:
+        from axe_playwright_python.sync_playwright import Axe
+    except ImportError:
+        lacking("no axe-core: install the package's [browser] extra")
+
+    def faults(tab, within=None):
+        # Its preloading looks for imported style sheets at the wrong address.
+        report = Axe().run(tab, context=within, options={"preload": False, "resultTypes": ["violations"]}).response
+        places = ((fault["id"], place) for fault in report["violations"] for place in fault["nodes"])
+        return [(place["impact"], rule, place["html"][:120]) for rule, place in places]
+
+    return faults

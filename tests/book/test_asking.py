@@ -250,11 +250,7 @@ def test_without_javascript_the_options_are_folds_and_nothing_dead_is_shown(brow
 
 
 @pytest.mark.usefixtures("address")
-def test_from_a_file_all_works_and_passes_axe_in_both_themes(browser, lacking):
-    try:
-        from axe_playwright_python.sync_playwright import Axe
-    except ImportError:
-        lacking("no axe-core: install the package's [browser] extra")
+def test_from_a_file_all_works_and_passes_axe_in_both_themes(browser, axe):
     with browser.new_page() as tab:
         tab.goto((SITE / CHAPTER).as_uri())
         tab.add_style_tag(content="* { transition: none !important }")  # or axe measures colours as they fade
@@ -265,5 +261,4 @@ def test_from_a_file_all_works_and_passes_axe_in_both_themes(browser, lacking):
         ours = ".guess, .answer-form, .done-checkbox, .finished-mark, #your-work"
         for theme in "light", "dark":
             tab.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-            report = Axe().run(tab, context=ours, options={"preload": False, "resultTypes": ["violations"]}).response
-            assert [(fault["id"], fault["nodes"][0]["html"]) for fault in report["violations"]] == []
+            assert axe(tab, ours) == []

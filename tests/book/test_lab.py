@@ -212,11 +212,7 @@ def test_users_move_by_keyboard_and_by_touch(visit):
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
-def test_axe_finds_no_fault(theme, width, visit, tab, lacking):
-    try:
-        from axe_playwright_python.sync_playwright import Axe
-    except ImportError:
-        lacking("no axe-core: install the package's [browser] extra")
+def test_axe_finds_no_fault(theme, width, visit, tab, axe):
     tab.set_viewport_size({"width": width, "height": 1400})
     tab.emulate_media(color_scheme=theme)
     visit()
@@ -224,8 +220,7 @@ def test_axe_finds_no_fault(theme, width, visit, tab, lacking):
     tab.locator("a.lab-link").first.click()
     press(tab, "Copy the Python")
     tab.get_by_role("slider", name="memory").press("ArrowLeft")  # one platform is now stale, and one is not
-    report = Axe().run(tab, context="#laboratory", options={"preload": False, "resultTypes": ["violations"]}).response
-    assert [(fault["id"], place["html"][:120]) for fault in report["violations"] for place in fault["nodes"]] == []
+    assert axe(tab, "#laboratory") == []
 
 
 @pytest.mark.usefixtures("unpublished")

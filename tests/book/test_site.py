@@ -68,11 +68,7 @@ def test_page(page, address, tab):
     "page", ["index", "effort/one-post", "guides/sweeps", "reference/api/estimate", "reference/bibliography"]
 )
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
-def test_axe_finds_no_serious_fault(page, theme, width, address, tab, lacking):
-    try:
-        from axe_playwright_python.sync_playwright import Axe
-    except ImportError:
-        lacking("no axe-core: install the package's [browser] extra")
+def test_axe_finds_no_serious_fault(page, theme, width, address, tab, axe):
     tab.set_viewport_size({"width": width, "height": 740})
     tab.emulate_media(color_scheme=theme)
     tab.goto(f"{address}book/{page}.html")
@@ -81,15 +77,7 @@ def test_axe_finds_no_serious_fault(page, theme, width, address, tab, lacking):
     tab.evaluate(READY)
     tab.evaluate(UNFOLD)
     assert tab.locator("html").get_attribute("data-theme") == theme
-    # Its preloading looks for imported style sheets at the wrong address.
-    report = Axe().run(tab, options={"preload": False, "resultTypes": ["violations"]}).response
-    faults = [
-        (fault["id"], place["html"][:120])
-        for fault in report["violations"]
-        for place in fault["nodes"]
-        if place["impact"] in ("serious", "critical")
-    ]
-    assert faults == []
+    assert [fault for fault in axe(tab) if fault[0] in ("serious", "critical")] == []
 
 
 @pytest.mark.usefixtures("address")

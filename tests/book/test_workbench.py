@@ -91,7 +91,7 @@ def test_the_others_say_why_and_link_to_their_notebook():
             assert (built(page).parent / note.a["href"]).exists()
 
 
-def test_a_reader_slips_loops_for_ever_and_recovers(site, tab):
+def test_a_reader_slips_loops_for_ever_and_recovers(site, tab, axe):
     requests = []
     tab.context.on("request", lambda request: requests.append(request))
     bench = open_bench(tab, site)
@@ -111,6 +111,10 @@ def test_a_reader_slips_loops_for_ever_and_recovers(site, tab):
     status, words = outcome(bench, "Run")
     assert status == "error"
     assert 'File "your code", line 2, in f\n    return 1 / 0' in words
+    tab.add_style_tag(content="* { transition: none !important }")  # or axe measures colours as they fade
+    for theme in "dark", "light":
+        tab.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        assert axe(tab, BENCH) == []
     write(bench, "input()")
     assert outcome(bench, "Run")[0] == "error"
     assert {request.method for request in requests} == {"GET"}
