@@ -245,7 +245,7 @@ def test_without_javascript_the_options_are_folds_and_nothing_dead_is_shown(brow
     with browser.new_page(java_script_enabled=False) as tab:
         tab.goto((SITE / CHAPTER).as_uri())
         assert tab.locator(":is(.guess-reply, .answer-form, .done-checkbox, #your-work):visible").count() == 0
-        tab.get_by_text("About 55%").click()
+        tab.get_by_text("About 55%", exact=True).click()
         assert tab.locator(".guess-reply:visible").inner_text().startswith("Yes.")
 
 
