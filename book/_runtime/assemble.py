@@ -14,7 +14,7 @@ PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_s
 PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 FOR_DEVELOPERS = (".pyi", ".h", ".a", ".pxd")  # with the tests, two fifths of NumPy's wheel
 PYODIDE_CREDIT = """\
-Pyodide {version}, unchanged, under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
+Pyodide {version}, with some modules compiled to bytecode, under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source: https://github.com/pyodide/pyodide
 It holds CPython, copyright Python Software Foundation, under the PSF License: https://docs.python.org/3/license.html
 It is built with Emscripten, under the MIT licence: https://github.com/emscripten-core/emscripten/blob/main/LICENSE"""
@@ -66,6 +66,7 @@ def assemble(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     credits = [add(folder) for add in (add_pyodide, add_editor, add_numpy)]
+    subprocess.run(["node", HERE / "precompile.mjs", folder], check=True)
     # Written last: the build takes this file to mean that the folder is whole.
     (folder / "licences.txt").write_text(f"\n\n{'=' * 79}\n\n".join(credits), encoding="utf-8")
 
