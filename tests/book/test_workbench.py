@@ -121,6 +121,21 @@ def test_a_reader_slips_loops_for_ever_and_recovers(site, tab, axe):
     assert not [request.url for request in requests if "going" in request.url]
 
 
+def test_a_stopped_workers_last_error_does_not_end_the_next(site, tab):
+    tab.goto(f"{site}{PAGE}")
+    answer = tab.evaluate("""() => {
+      const workers = [], python = new book.Python();
+      window.Worker = class { constructor() { workers.push(this); } postMessage() {} terminate() {} };
+      python.call("first", 0).catch(() => {});
+      python.stop();
+      const second = python.call("second", 0);
+      workers[0].onerror();
+      workers[1].onmessage({ data: { kind: "result", number: 1, value: "7" } });
+      return second;
+    }""")
+    assert answer == 7
+
+
 def test_a_failed_download_is_reported_and_can_be_tried_again(site, browser):
     with browser.new_context() as context:
         context.route("**/pyodide.asm.wasm*", lambda route: route.abort())

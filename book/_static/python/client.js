@@ -1,6 +1,7 @@
 // Calls the package from a page. Python runs in a worker, so the page stays alive and an endless loop can be ended.
 {
   const runtime = JSON.parse(document.getElementById("python-runtime")?.textContent ?? "null");
+  const NOT_LOADED = "Python could not be loaded. Check the connection, and try again.";
 
   function obstacle() {
     if (!runtime) return "This copy of the book was built without npm, so Python cannot run in its pages.";
@@ -46,8 +47,9 @@
     #newWorker() {
       const address = `${window.book.root}_static/python/worker.mjs?version=${runtime.version}`;
       const worker = new Worker(address, { type: "module" });
-      worker.onmessage = ({ data }) => worker === this.#worker && this.#receive(data);
-      worker.onerror = () => this.#end(new Error("Python could not be loaded. Check the connection, and try again."));
+      const isCurrent = () => worker === this.#worker; // one that was stopped may still send a message or an error
+      worker.onmessage = ({ data }) => isCurrent() && this.#receive(data);
+      worker.onerror = () => isCurrent() && this.#end(new Error(NOT_LOADED));
       return worker;
     }
 
