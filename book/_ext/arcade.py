@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 from docutils import nodes
 from docutils.parsers.rst import directives
 from myst_nb.ext.eval import retrieve_eval_data
+from page_scripts import AFTER_THE_SITES_OWN, add_page_scripts
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata
 
 SCRIPTS = "rules", "effort", "title", "pictures", "board"  # each may use those before it
-AFTER_THE_SITES_OWN = 900  # Sphinx gives the files in _config.yml a priority of 800
 AS_JSON = "__import__('json').dumps({}, default=lambda array: array.tolist())"
 
 
@@ -39,8 +39,7 @@ def add_files(app: Sphinx, page: str, template: str, context: dict[str, Any], do
     """Only a page with a game loads the games' files."""
     if doctree and any("game" in node for node in doctree.findall(nodes.raw)):
         app.add_css_file("arcade/arcade.css", priority=AFTER_THE_SITES_OWN)
-        for script in SCRIPTS:
-            app.add_js_file(f"arcade/{script}.js", priority=AFTER_THE_SITES_OWN, loading_method="defer")
+        add_page_scripts(app, "arcade", SCRIPTS)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

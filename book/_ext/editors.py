@@ -10,6 +10,7 @@ from finished import done_checkbox
 from folds import html
 from launch import binder_link
 from notebooks import names_asked
+from page_scripts import add_page_scripts
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata
@@ -67,8 +68,7 @@ def add_editors(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, object], doctree: object) -> None:
     if 'class="workbench' in str(context.get("body")):
         app.add_css_file("python/exercises.css")
-        for script in "client.js", "workbench.js", "exercises.js":
-            app.add_js_file(f"python/{script}", loading_method="defer", priority=900)  # after loading.js and kept.js
+        add_page_scripts(app, "python", ["client", "workbench", "exercises"])
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

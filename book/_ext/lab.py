@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import addresses
 from docutils import nodes
 from figures import suggestion
+from page_scripts import AFTER_THE_SITES_OWN, add_page_scripts
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
@@ -35,7 +36,6 @@ SCRIPTS = (
     "status",
     "main",
 )
-AFTER_THE_SITES_SCRIPTS = 900  # Sphinx gives those of _config.yml the priority 800
 LINK = re.compile(r"\{lab\}`([^`]+)`")
 PLAN_DIGITS = 4  # of a plan that is solved beforehand. It is only drawn, and more would fill the page
 WITHOUT_SCRIPTS = "The laboratory runs on the book's site, in a browser with JavaScript."
@@ -125,9 +125,8 @@ def write_answers(app: Sphinx, env: BuildEnvironment) -> None:
 
 def add_assets(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
     if page == PAGE:
-        app.add_css_file("lab/lab.css", priority=AFTER_THE_SITES_SCRIPTS)
-        for name in SCRIPTS:
-            app.add_js_file(f"lab/{name}.js", priority=AFTER_THE_SITES_SCRIPTS, loading_method="defer")
+        app.add_css_file("lab/lab.css", priority=AFTER_THE_SITES_OWN)
+        add_page_scripts(app, "lab", SCRIPTS)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
